@@ -1,0 +1,3 @@
+# Defaults. A file given with --configfile is laid over these; docs/settings.md has every key.
+run: [fisher]
+seed: 0

@@ -1,0 +1,98 @@
+"""Planning, and the functions through which rules look up their jobs.
+
+`samefold.planning` decides which jobs exist and which must run. See docs/architecture.md.
+"""
+
+import atexit
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+from samefold.errors import InputError
+from samefold.planning import resources as requests
+from samefold.planning.job import Job, job_file
+
+min_version("9.27")
+
+ENVIRONMENT = Path(workflow.basedir, "envs", "environment.yaml")
+# `exec` makes Snakemake the job's parent, so that the job can tell when the run is killed.
+RUN_JOB = "exec python {input.script:q} {params.job:q} >{log:q} 2>&1"
+
+# Jobs call plain `python`: this interpreter, unless a conda environment is put before it.
+os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
+
+
+def plan_run():
+    from samefold.planning.closing import closing_lines
+    from samefold.planning.run import start_run
+
+    def announce_end():
+        if workflow.executor_plugin and not workflow.dryrun:
+            print(*closing_lines(planned), sep="\n", file=sys.stderr)
+
+    try:
+        planned = start_run(list(map(Path, workflow.configfiles)), workflow.config_settings.config)
+    except (InputError, OSError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    atexit.register(announce_end)
+    return planned
+
+
+# A cluster job parses this file again, and must follow the plan rather than make another.
+plan = plan_run() if workflow.is_main_process else None
+
+
+onerror:
+    from samefold.planning.closing import write_partial_page
+
+    write_partial_page(plan)
+
+
+wildcard_constraints:
+    study="[^/]+",
+    name="[^/]+",
+
+
+@cache
+def load_job(rule, key):
+    return Job.load(job_file(rule, key))
+
+
+def job_of(rule, wildcards):
+    return load_job(rule, "/".join(wildcards))
+
+
+def all_receipts(wildcards):
+    return list(plan.jobs) if plan else []
+
+
+def script(rule):
+    return ancient(Path(workflow.basedir, "scripts", f"{rule}.py"))
+
+
+def needs(rule):
+    """Earlier jobs' receipts. They set the order; identities decide what runs, not time stamps."""
+    return ancient(lambda wildcards: job_of(rule, wildcards).needs)
+
+
+def description(rule):
+    return lambda wildcards: str(job_of(rule, wildcards).file)
+
+
+def memory(rule):
+    # Taking `input` makes Snakemake ask again once the data, and so its size, is there.
+    return lambda wildcards, input, attempt: requests.memory_mb(job_of(rule, wildcards), attempt)
+
+
+def runtime(rule):
+    return lambda wildcards, input, attempt: requests.runtime_minutes(
+        job_of(rule, wildcards), attempt
+    )
+
+
+def fit_threads(wildcards):
+    return job_of("fit_block", wildcards).cost["threads"]

@@ -1,0 +1,100 @@
+rule merge_scores:
+    """Join a study's blocks."""
+    input:
+        needs("merge_scores"),
+        script=script("merge_scores"),
+    output:
+        "results/{study}/scores.csv",
+        "results/{study}/timings.csv",
+        "results/{study}/sweeps.csv",
+        "results/{study}/predictions.h5",
+        "results/{study}/study.json",
+        "results/{study}/.merge_scores.receipt",
+    log:
+        "results/{study}/logs/merge_scores.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=description("merge_scores"),
+    shell:
+        RUN_JOB
+
+
+rule write_tables:
+    """Statistics, claims and tables."""
+    input:
+        needs("write_tables"),
+        script=script("write_tables"),
+    output:
+        directory("results/{study}/tables"),
+        "results/{study}/.write_tables.receipt",
+    log:
+        "results/{study}/logs/write_tables.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=description("write_tables"),
+    shell:
+        RUN_JOB
+
+
+rule draw_figures:
+    """The usual figures, and the study's own."""
+    input:
+        needs("draw_figures"),
+        script=script("draw_figures"),
+    output:
+        directory("results/{study}/figures"),
+        "results/{study}/.draw_figures.receipt",
+    log:
+        "results/{study}/logs/draw_figures.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=description("draw_figures"),
+    shell:
+        RUN_JOB
+
+
+rule save_models:
+    """Refit on all rows, for `samefold predict`."""
+    input:
+        needs("save_models"),
+        script=script("save_models"),
+    output:
+        directory("results/{study}/models"),
+        "results/{study}/.save_models.receipt",
+    log:
+        "results/{study}/logs/save_models.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory("save_models"),
+        runtime=runtime("save_models"),
+    params:
+        job=description("save_models"),
+    shell:
+        RUN_JOB
+
+
+rule write_page:
+    """The page, and the claims of all studies."""
+    input:
+        needs("write_page"),
+        script=script("write_page"),
+    output:
+        "results/index.html",
+        "results/claims.csv",
+        "results/.page.receipt",
+    log:
+        "results/.page.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=description("write_page"),
+    shell:
+        RUN_JOB

@@ -1,0 +1,40 @@
+"""Compare classifiers on the same folds.
+
+Estimators import on first use, so that the workflow starts without scikit-learn.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+PUBLIC_MODULES = {
+    "FisherDiscriminant": "samefold.methods.fisher",
+    "MMLDP": "samefold.methods.bayes.mmldp",
+    "InfiniteMMLDP": "samefold.methods.bayes.mmldp",
+    "KMeansMMLDP": "samefold.methods.bayes.mmldp",
+    "InfiniteSVM": "samefold.methods.bayes.isvm",
+    "BSDR": "samefold.methods.bayes.bsdr",
+    "DPMNL": "samefold.methods.bayes.dpmnl",
+    "IMMBPFA": "samefold.methods.bayes.immbpfa",
+    "HRRPFeatures": "samefold.features.hrrp",
+    "UMGLSRM": "samefold.methods.multiview.umglsrm",
+    "UniversumSVC": "samefold.methods.multiview.usvm",
+    "RMMDLGE": "samefold.methods.faces.rmmdlge",
+    "GraphEmbedding": "samefold.methods.faces.embedding",
+    "HybridLinearSVC": "samefold.methods.piecewise.hybrid",
+    "LinearSVMTree": "samefold.methods.piecewise.tree",
+    "SparseCodeFeatures": "samefold.features.sparse_codes",
+    "SmallCNN": "samefold.methods.piecewise.cnn",
+}
+__all__ = list(PUBLIC_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in PUBLIC_MODULES:
+        raise AttributeError(f"module 'samefold' has no attribute {name!r}")
+    return getattr(import_module(PUBLIC_MODULES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""The Dataset type, and the ways to obtain one."""

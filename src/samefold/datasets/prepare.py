@@ -1,0 +1,74 @@
+"""From a file or a loader to a checked Dataset."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from samefold.datasets.dataset import Dataset
+from samefold.errors import InputError
+from samefold.features.resize import resize_rows
+
+
+def finish_dataset(
+    dataset: Dataset,
+    source: Path | str,
+    *,
+    views: list[int] | dict[str, int] | None = None,
+    resize: list[int] | None = None,
+    min_class_size: int | None = None,
+    max_rows: int | None = None,
+) -> Dataset:
+    """Apply the settings that hold for every format, and refuse data that cannot be classified."""
+    try:
+        if views:
+            named = views if isinstance(views, dict) else dict(enumerate(views))
+            dataset = replace(dataset, views={str(name): width for name, width in named.items()})
+        if resize:
+            dataset = _resize(dataset, resize)
+        if min_class_size:
+            dataset = _drop_small_classes(dataset, min_class_size)
+        if max_rows and max_rows < len(dataset.y):
+            dataset = _subsample(dataset, max_rows)
+        _check(dataset)
+    except InputError as error:
+        raise InputError(f"{source}: {error}.") from None
+    return dataset
+
+
+def _resize(dataset: Dataset, size: list[int]) -> Dataset:
+    dataset = dataset.as_square_images()
+    if not (shape := dataset.image_shape):
+        raise InputError("`resize` needs images; give their size as `image_shape`")
+    if list(shape[:2]) == list(size):
+        return dataset
+    X = resize_rows(dataset.X, shape, size)
+    return replace(dataset, X=X, columns=(), image_shape=(*size, *shape[2:]))
+
+
+def _drop_small_classes(dataset: Dataset, least: int) -> Dataset:
+    small = [label for label, count in dataset.class_counts.items() if count < least]
+    if not small:
+        return dataset
+    note = f"Left out classes with fewer than {least} rows: {', '.join(small)}."
+    return dataset.take(np.flatnonzero(~np.isin(dataset.y, small))).noting(note)
+
+
+def _subsample(dataset: Dataset, size: int) -> Dataset:
+    """Evenly spaced rows of a shuffle sorted by class, which keeps the classes' shares."""
+    shuffled = np.random.default_rng(0).permutation(len(dataset.y))
+    by_class = shuffled[np.argsort(dataset.class_codes()[shuffled], kind="stable")]
+    rows = np.sort(by_class[np.linspace(0, len(by_class) - 1, size).round().astype(int)])
+    return dataset.take(rows).noting(f"A stratified sample of {size} of {len(by_class)} rows.")
+
+
+def _check(dataset: Dataset) -> None:
+    if len(classes := dataset.classes) < 2:
+        found = f"a single class, '{classes[0]}'" if classes else "no rows"
+        raise InputError(f"there is {found}; a comparison needs at least two classes")
+    if dataset.X.shape[1] == 0:
+        raise InputError("there are no feature columns")
+    if np.isinf(dataset.X.data if dataset.is_sparse else dataset.X).any():
+        rows, columns = (abs(dataset.X) == np.inf).nonzero()
+        column = dataset.columns[columns[0]] if dataset.columns else columns[0]
+        raise InputError(f"sample {rows[0] + 1}, column '{column}' holds an infinite value")

@@ -1,0 +1,1 @@
+"""Splits, tuning and the fits of one job."""

@@ -1,0 +1,121 @@
+"""A study's splits of one dataset."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from samefold.datasets.dataset import Dataset
+from samefold.errors import InputError
+from samefold.hashing import derive_seed
+from samefold.methods import folds
+from samefold.storage import load_arrays, save_arrays
+
+TRAIN, TEST = 1, 2
+TRAIN_WORDS, TEST_WORDS = ("train", "training"), ("test", "testing")
+VALIDATION_WORDS = ("val", "valid", "validation", "dev")
+
+
+class Split(NamedTuple):
+    repeat: int
+    fold: int
+    train: np.ndarray
+    test: np.ndarray
+
+
+def make_splits(dataset: Dataset, split: dict[str, Any], seed: int) -> list[Split]:
+    """Each repeat has its own seed, so more repeats leave the earlier ones as they were."""
+    if split["kind"] != "fixed":
+        _require_class_sizes(dataset, split)
+    splits = [
+        Split(repeat, fold, *rows)
+        for repeat in range(split.get("repeats", 1))
+        for fold, rows in enumerate(_divide(dataset, split, derive_seed(seed, repeat)))
+    ]
+    for made in splits:
+        if absent := sorted(set(dataset.classes) - set(dataset.y[made.train].tolist())):
+            raise InputError(f"the split leaves class '{absent[0]}' without training rows")
+        if not len(made.test):
+            raise InputError("the split leaves no test rows; use fewer folds or training rows")
+    return splits
+
+
+def seed_of(seed: int, split: Split) -> int:
+    return derive_seed(seed, split.repeat, split.fold)
+
+
+def make_inner_folds(data: Dataset, inner: dict[str, Any], seed: int) -> list[folds.Fold]:
+    """Folds of training rows for tuning; none where a class has one row or one group."""
+    y, made = data.y, []
+    for repeat in range(inner["repeats"]):
+        repeat_seed = derive_seed(seed, repeat)
+        if inner["kind"] == "kfold":
+            made += folds.inner_folds(y, inner["folds"], repeat_seed, data.groups)
+        elif folds.class_sizes(y, data.groups).min() > 1:
+            made.append(folds.holdout(y, inner["train"], repeat_seed, data.groups))
+    return folds.with_every_class(y, made)
+
+
+def save_splits(path: Path, splits: list[Split], n_rows: int) -> None:
+    roles = np.zeros((len(splits), n_rows), np.int8)
+    for role, split in zip(roles, splits, strict=True):
+        role[split.train], role[split.test] = TRAIN, TEST
+    save_arrays(path, {"roles": roles, "repeat_and_fold": np.array([s[:2] for s in splits])})
+
+
+def load_splits(path: Path, start: int = 0, stop: int | None = None) -> list[Split]:
+    arrays = load_arrays(path)
+    names, roles = arrays["repeat_and_fold"][start:stop].tolist(), arrays["roles"][start:stop]
+    return [
+        Split(repeat, fold, np.flatnonzero(role == TRAIN), np.flatnonzero(role == TEST))
+        for (repeat, fold), role in zip(names, roles, strict=True)
+    ]
+
+
+def _divide(dataset: Dataset, split: dict[str, Any], seed: int) -> list[folds.Fold]:
+    match split["kind"]:
+        case "kfold":
+            return folds.kfold(dataset.y, split["folds"], seed, dataset.groups)
+        case "holdout":
+            return [folds.holdout(dataset.y, split["train"], seed, dataset.groups)]
+        case "per_class":
+            return [folds.per_class(dataset.y, split["train"], seed, dataset.groups)]
+    return [_fixed(dataset, str(split["column"]))]
+
+
+def _fixed(dataset: Dataset, column: str) -> folds.Fold:
+    if column not in dataset.extras:
+        raise InputError(f"there is no column '{column}' to give the split")
+    words = np.char.lower(np.char.strip(dataset.extras[column]))
+    if unknown := sorted(set(words.tolist()) - {*TRAIN_WORDS, *TEST_WORDS, *VALIDATION_WORDS}):
+        raise InputError(f"column '{column}' must hold 'train' or 'test', not '{unknown[0]}'")
+    # Validation rows train where there are test rows, and stand in for them where there are none.
+    test = np.isin(words, TEST_WORDS if np.isin(words, TEST_WORDS).any() else VALIDATION_WORDS)
+    groups = dataset.groups
+    if groups is not None and len(shared := np.intersect1d(groups[test], groups[~test])):
+        raise InputError(f"column '{column}' puts group '{shared[0]}' on both sides")
+    return np.flatnonzero(~test), np.flatnonzero(test)
+
+
+def _require_class_sizes(dataset: Dataset, split: dict[str, Any]) -> None:
+    needed, purpose = 2, "a training and a test part"
+    if split["kind"] == "kfold":
+        needed, purpose = split["folds"], f"{split['folds']} folds"
+    elif split["train"] >= 1:
+        needed, purpose = split["train"] + 1, f"{split['train']} training rows and a test row"
+    if small := {label: n for label, n in dataset.class_counts.items() if n < needed}:
+        sizes = [f"class '{label}' has {n} row{'s' * (n > 1)}" for label, n in small.items()]
+        raise InputError(
+            f"{', '.join(sizes[:10])}: too few for {purpose}. Change the split, or drop small "
+            f"classes with the dataset setting `min_class_size: {needed}`"
+        )
+    if dataset.groups is None:
+        return
+    group_counts = folds.class_sizes(dataset.y, dataset.groups)
+    if group_counts.min() < 2:
+        label = np.unique(dataset.y)[group_counts.argmin()]
+        raise InputError(
+            f"class '{label}' lies in 1 group, so it cannot be both trained and tested"
+        )
+    if (n_groups := len(np.unique(dataset.groups))) < split.get("folds", 2):
+        raise InputError(f"there are {n_groups} groups: too few for {purpose}")

@@ -1,0 +1,1 @@
+"""Transformations that both workflow rules and estimators use."""

@@ -1,0 +1,38 @@
+"""Noise, added to each sample on its own."""
+
+import numpy as np
+
+from samefold.errors import InputError
+
+
+def add_noise(
+    X: np.ndarray, kind: str, level: float, *, random_state: int, images: bool = False
+) -> np.ndarray:
+    """A noisy copy of the rows of X.
+
+    gaussian: `level` is the standard deviation, in the data's units.
+    salt_pepper: that share of values becomes black or white (else the row's least or greatest).
+    snr: white noise `level` decibels below each row's mean power; circular for complex rows.
+
+    With `images`, pixels stay within [0, 1].
+    """
+    rng = np.random.default_rng(random_state)
+    if kind == "salt_pepper":
+        if np.iscomplexobj(X):
+            raise InputError("salt-and-pepper noise is not defined for complex values")
+        low = 0 if images else np.fmin.reduce(X, axis=1, keepdims=True)
+        high = 1 if images else np.fmax.reduce(X, axis=1, keepdims=True)
+        draw = rng.random(X.shape)
+        noisy = np.where(draw < level / 2, low, np.where(draw < level, high, X))
+        return np.where(np.isnan(X), X, noisy).astype(np.result_type(X, np.float32))
+    if kind not in ("gaussian", "snr"):
+        raise InputError(f"unknown kind of noise '{kind}'")
+
+    deviation: float | np.ndarray = level
+    if kind == "snr":
+        deviation = np.sqrt(np.nanmean(np.abs(X) ** 2, axis=1, keepdims=True) / 10 ** (level / 10))
+    unit_noise = rng.standard_normal(X.shape)
+    if np.iscomplexobj(X):
+        unit_noise = (unit_noise + 1j * rng.standard_normal(X.shape)) / np.sqrt(2)
+    noisy = (X + deviation * unit_noise).astype(np.result_type(X, np.float32))
+    return noisy.clip(0, 1) if images else noisy

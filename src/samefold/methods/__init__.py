@@ -1,0 +1,1 @@
+"""scikit-learn estimators. They know nothing of files or workflows."""

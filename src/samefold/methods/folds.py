@@ -1,0 +1,112 @@
+"""Stratified divisions of rows, for the workflow's splits and for estimators' own validation.
+
+They depend on which rows share a class or a group, never on what these are called.
+"""
+
+import warnings
+
+import numpy as np
+
+Fold = tuple[np.ndarray, np.ndarray]  # training rows, held-out rows
+
+
+def inner_folds(
+    y: np.ndarray, folds: int, seed: int, groups: np.ndarray | None = None
+) -> list[Fold]:
+    """Folds that shrink to the smallest class; none if that has a single row or group."""
+    folds = min(folds, int(class_sizes(y, groups).min()))
+    return with_every_class(y, kfold(y, folds, seed, groups)) if folds > 1 else []
+
+
+def with_every_class(y: np.ndarray, folds: list[Fold]) -> list[Fold]:
+    """The folds that hold rows out and still train on every class."""
+    n_classes = len(np.unique(y))
+    return [fold for fold in folds if len(fold[1]) and len(np.unique(y[fold[0]])) == n_classes]
+
+
+def class_sizes(y: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
+    """Rows in each class or, given groups, groups in each class. Classes are in sorted order."""
+    codes = np.unique(y, return_inverse=True)[1]
+    if groups is not None:
+        codes = np.unique(np.column_stack([codes, _by_appearance(groups)]), axis=0)[:, 0]
+    return np.bincount(codes)
+
+
+def kfold(y: np.ndarray, folds: int, seed: int, groups: np.ndarray | None = None) -> list[Fold]:
+    y = _by_appearance(y)
+    if groups is not None:
+        from sklearn.model_selection import StratifiedGroupKFold  # slow to import
+
+        splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=seed)
+        with warnings.catch_warnings(action="ignore"):  # callers check class sizes themselves
+            return list(splitter.split(y, y, _by_appearance(groups)))
+    fold_of_row = np.empty(len(y), int)
+    fold_of_row[np.concatenate(_shuffled_classes(y, seed))] = np.arange(len(y)) % folds
+    return [_divide(fold_of_row != fold) for fold in range(folds)]
+
+
+def holdout(y: np.ndarray, train: float, seed: int, groups: np.ndarray | None = None) -> Fold:
+    """The share `train` of each class; with groups, as near to it as whole groups allow."""
+    if groups is None:
+        return per_class(y, train, seed)
+    counts, groups = _class_counts_by_group(y, groups)
+    totals = counts.sum(axis=0)
+    rng = np.random.default_rng(seed)
+    # A greedy draw can leave a class on one side only, so draw again until none does.
+    for _ in range(100):
+        chosen, shares = np.zeros(len(counts), bool), np.zeros(len(totals))
+        for group in rng.permutation(len(counts)):
+            grown = shares + counts[group] / totals
+            nearer = np.sum((grown - train) ** 2) <= np.sum((shares - train) ** 2)
+            if (nearer and (grown < 1 - 1e-9).all()) or (grown[shares == 0] > 0).any():
+                chosen[group], shares = True, grown
+        if (shares < 1 - 1e-9).all():
+            break
+    return _divide(chosen[groups])
+
+
+def per_class(y: np.ndarray, train: float, seed: int, groups: np.ndarray | None = None) -> Fold:
+    """`train` rows of each class, or that share of it if below 1.
+
+    With groups, the rest of a group that gave training rows is used on neither side.
+    """
+    y = _by_appearance(y)
+    sizes = np.bincount(y)
+    wanted = np.full(len(sizes), int(train))
+    if train < 1:
+        wanted = np.diff(np.round(np.cumsum([0, *sizes]) * train)).astype(int)
+        wanted = wanted.clip(1, np.maximum(sizes - 1, 1))
+    allowed = np.ones(len(y), bool)
+    if groups is not None:
+        counts, groups = _class_counts_by_group(y, groups)
+        chosen, have = np.zeros(len(counts), bool), np.zeros(len(sizes), int)
+        for group in np.random.default_rng(seed).permutation(len(counts)):
+            if counts[group, have < wanted].any():
+                chosen[group], have = True, have + counts[group]
+        allowed = chosen[groups]
+    training = np.zeros(len(y), bool)
+    for rows, size in zip(_shuffled_classes(y, seed), wanted, strict=True):
+        training[rows[allowed[rows]][:size]] = True
+    return np.flatnonzero(training), np.flatnonzero(~training if groups is None else ~allowed)
+
+
+def _by_appearance(values: np.ndarray) -> np.ndarray:
+    _, first, codes = np.unique(values, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[codes]
+
+
+def _shuffled_classes(y: np.ndarray, seed: int) -> list[np.ndarray]:
+    shuffled = np.random.default_rng(seed).permutation(len(y))
+    by_class = shuffled[np.argsort(y[shuffled], kind="stable")]
+    return np.split(by_class, np.cumsum(np.bincount(y))[:-1])
+
+
+def _class_counts_by_group(y: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    y, groups = _by_appearance(y), _by_appearance(groups)
+    counts = np.zeros((groups.max() + 1, y.max() + 1), int)
+    np.add.at(counts, (groups, y), 1)
+    return counts, groups
+
+
+def _divide(training: np.ndarray) -> Fold:
+    return np.flatnonzero(training), np.flatnonzero(~training)

@@ -1,0 +1,150 @@
+"""A digest of the code behind a dotted path, found without running any of it.
+
+Imports are followed through Samefold and the user's modules. Comments, docstrings and layout do
+not count. An installed library counts by its version.
+"""
+
+import ast
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import metadata
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, resolve_name
+from pathlib import Path
+
+from samefold import PUBLIC_MODULES
+from samefold.hashing import digest, hash_path
+
+SOURCE_ROOT = Path(__file__).parents[2]
+# Libraries whose results depend on others that they import themselves.
+COMPANIONS = {"sklearn": ("numpy", "scipy"), "scipy": ("numpy",), "keras": ("jax", "jaxlib")}
+DISTRIBUTIONS = {"sklearn": "scikit-learn", "PIL": "pillow", "arff": "liac-arff", "matio": "mat-io"}
+# These move or show data and never change a result.
+PLUMBING = {"h5py", "platformdirs", "pooch", "psutil", "pydantic", "requests", "rich", "tqdm"}
+
+
+@dataclass
+class Fingerprint:
+    parts: dict[str, str] = field(default_factory=dict)  # module or library: digest or version
+    user_files: dict[str, str] = field(default_factory=dict)  # path: digest
+
+
+@cache
+def fingerprint(dotted_path: str, folder: str = "") -> Fingerprint:
+    """Of the module that defines `dotted_path`. A user's modules are sought in `folder` first."""
+    found = Fingerprint()
+    pending, seen = [(dotted_path, folder)], set()
+    while pending:
+        if (item := pending.pop()) in seen:
+            continue
+        seen.add(item)
+        name, near = item
+        top, *rest = name.split(".")
+        if top == "samefold" and rest and rest[0] in PUBLIC_MODULES:
+            pending.append((PUBLIC_MODULES[rest[0]], ""))
+        elif (root := _local_root(top, near)) is None:
+            if top not in sys.stdlib_module_names and top not in PLUMBING:
+                libraries = (top, *COMPANIONS.get(top, ()))
+                found.parts |= {library: library_version(library) for library in libraries}
+        else:
+            for module, file in _modules_along(name, root):
+                found.parts[module] = _read_once(module, file)[0]
+                if top != "samefold":
+                    found.user_files[str(file)] = found.parts[module]
+                near = "" if top == "samefold" else folder
+                pending += [(imported, near) for imported in _read_once(module, file)[1]]
+    return found
+
+
+def read_digest(file: Path) -> str:
+    """Of one file as it is now."""
+    return _digest(file, _parse(file))
+
+
+@cache
+def library_version(top: str) -> str:
+    try:
+        return metadata.version(DISTRIBUTIONS.get(top, top))
+    except metadata.PackageNotFoundError:
+        names = metadata.packages_distributions().get(top, []) if find_spec(top) else []
+        return ", ".join(metadata.version(name) for name in sorted(names)) or "absent"
+
+
+@cache
+def _local_root(top: str, folder: str) -> Path | None:
+    """The folder that holds a top-level module, unless that is an installed library."""
+    if top == "samefold":
+        return SOURCE_ROOT
+    beside = PathFinder.find_spec(top, [folder]) if folder else None
+    if beside and beside.origin:
+        return Path(folder)
+    if top in sys.stdlib_module_names or top == "__main__":
+        return None
+    installed = PathFinder.find_spec(top) or (None if top in sys.modules else find_spec(top))
+    if installed is None:
+        return Path(folder) if beside else None
+    places = installed.submodule_search_locations or [installed.origin or ""]
+    location = Path(next(iter(places)) or "site-packages")
+    return None if {"site-packages", "dist-packages"} & set(location.parts) else location.parent
+
+
+@cache
+def _modules_along(name: str, root: Path) -> list[tuple[str, Path]]:
+    """Importing a.b.c runs a, a.b and a.b.c, as far as they are modules."""
+    modules, parts = [], name.split(".")
+    for depth, part in enumerate(parts):
+        spec = PathFinder.find_spec(part, [str(root.joinpath(*parts[:depth]))])
+        if spec is None:
+            break
+        # Samefold's own top module only lists names: counting it would tie all methods together.
+        if spec.origin and (depth or part != "samefold"):
+            modules.append((".".join(parts[: depth + 1]), Path(spec.origin)))
+    return modules
+
+
+def _parse(file: Path) -> ast.Module | None:
+    """The file's syntax without docstrings; None if it is not Python source."""
+    try:
+        tree = ast.parse(file.read_bytes())
+    except (SyntaxError, ValueError):
+        return None
+    for node in ast.walk(tree):
+        documentable = ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
+        if isinstance(node, documentable) and ast.get_docstring(node, clean=False) is not None:
+            del node.body[0]
+    return tree
+
+
+def _digest(file: Path, tree: ast.Module | None) -> str:
+    return hash_path(file) if tree is None else digest(ast.dump(tree))
+
+
+@cache
+def _read_once(module: str, file: Path) -> tuple[str, set[str]]:
+    """The file's digest, and the names that it imports."""
+    tree = _parse(file)
+    package = module if file.stem == "__init__" else module.rpartition(".")[0]
+    nodes = ast.walk(tree) if tree else ()
+    return _digest(file, tree), {name for node in nodes for name in _named_by(node, package)}
+
+
+def _named_by(node: ast.AST, package: str) -> Iterator[str]:
+    match node:
+        case ast.Import(names=names):
+            yield from (alias.name for alias in names)
+        case ast.ImportFrom(module=module, names=names, level=level):
+            if level > package.count(".") + bool(package):
+                return
+            base = resolve_name("." * level + (module or ""), package)
+            yield from (f"{base}.{alias.name}" for alias in names)
+            if base == "samefold" and names[0].name == "*":
+                yield from PUBLIC_MODULES.values()
+        case ast.Attribute(attr=name) if name in PUBLIC_MODULES:
+            yield PUBLIC_MODULES[name]
+        case ast.Call(
+            func=ast.Name(id="import_module" | "__import__") | ast.Attribute(attr="import_module"),
+            args=[ast.Constant(value=str(name)), *_],
+        ) if not name.startswith("."):
+            yield name

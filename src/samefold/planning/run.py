@@ -1,0 +1,64 @@
+"""The start of a run: one run per folder, and no trust in outputs without a good receipt."""
+
+import fcntl
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+from samefold.errors import InputError
+from samefold.planning.build import build_plan
+from samefold.planning.code_check import check_code
+from samefold.planning.job import STATE, Job, read_facts
+from samefold.planning.plan import Plan
+from samefold.settings.loading import load_configuration
+
+_held_locks: list[IO[str]] = []
+
+
+def start_run(overlays: Sequence[Path], command_line: Mapping[str, Any]) -> Plan:
+    """Plan the run, and remove the receipt of each job that has to run, as Snakemake's cue."""
+    configuration = load_configuration(overlays, command_line)
+    _lock_folder()
+    plan = build_plan(configuration)
+    finished = {job.receipt for job in plan.jobs.values() if job.is_finished()}
+    retried = [
+        job
+        for job in plan.of_rule("fit_block")
+        if job.receipt in finished and _deserves_retry(job, configuration.settings.retry)
+    ]
+    finished -= {job.receipt for job in retried}
+    for job in plan.jobs.values():
+        # A report is out of date once anything it read has been made again.
+        is_report = job.receipt.startswith("results/") and job.rule != "fit_block"
+        if is_report and any(r.startswith("results/") and r not in finished for r in job.needs):
+            finished.discard(job.receipt)
+
+    unfinished = [job for job in plan.jobs.values() if job.receipt not in finished]
+    check_code(configuration, [job.key for job in unfinished if job.rule == "draw_figures"])
+    for job in unfinished:
+        Path(job.receipt).unlink(missing_ok=True)
+    for job in retried:
+        Path(job.outputs[0]).replace(f"{job.outputs[0]}.earlier")
+    for job in plan.jobs.values():
+        job.save()
+        job.error_file.unlink(missing_ok=True)
+    return plan
+
+
+def _deserves_retry(job: Job, asked: bool) -> bool:
+    """Fits that ran out of time or memory are tried again on request, or under other limits."""
+    facts = read_facts(job.receipt)
+    return facts["retryable"] and (asked or facts["limits"] != job.task["limits"])
+
+
+def _lock_folder() -> None:
+    """The system drops this lock however the process ends, so there is never one to remove."""
+    STATE.mkdir(exist_ok=True)
+    lock = (STATE / "lock").open("w")
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise InputError(
+            f"Another run is already using {Path.cwd()}. Wait for it, or stop it."
+        ) from None
+    _held_locks.append(lock)

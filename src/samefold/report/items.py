@@ -1,0 +1,22 @@
+"""What a function listed under a study's `figures:` yields. The report's own are the same."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str  # of its files
+    figure: Figure
+    caption: str
+    numbers: pd.DataFrame | None = None  # saved beside it as CSV
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    cells: pd.DataFrame  # text or numbers; the index is not shown
+    caption: str
+    bold: frozenset[tuple[int, int]] = field(default_factory=frozenset)  # (row, column)

@@ -1,0 +1,1 @@
+"""Typed configuration. Light to import: the Snakefile loads it."""

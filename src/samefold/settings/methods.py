@@ -1,0 +1,92 @@
+"""Settings of methods."""
+
+from collections.abc import Iterator
+from math import prod
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    JsonValue,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+)
+
+from samefold.limits import MAX_GRID_SETTINGS
+from samefold.settings.base import Code, DottedPath, OneOrMore, Section
+
+
+def count_settings(grid: dict[str, list[JsonValue]]) -> int:
+    return prod(len(values) for values in grid.values())
+
+
+def _limit_size(grid: dict[str, list[JsonValue]]) -> dict[str, list[JsonValue]]:
+    if (size := count_settings(grid)) > MAX_GRID_SETTINGS:
+        raise ValueError(f"{size:,} settings; the limit is {MAX_GRID_SETTINGS:,}")
+    return grid
+
+
+def _from_dotted_path(given: Any) -> Any:
+    return {"estimator": given} if isinstance(given, str) else given
+
+
+Values = Annotated[list[JsonValue], Field(min_length=1), OneOrMore]
+Grid = Annotated[dict[str, Values], AfterValidator(_limit_size)]
+
+
+class Step(Section):
+    estimator: DottedPath
+    params: dict[str, JsonValue] = {}
+
+
+class MethodOverride(Section):
+    """What a study may change about a method. `params` are merged; the rest is replaced."""
+
+    params: dict[str, JsonValue] = {}
+    grid: Grid = {}
+    sweep: Grid = {}
+    timeout: PositiveFloat | None = None
+    memory_gb: PositiveFloat | None = None
+    splits_per_job: PositiveInt | None = None
+
+
+class MethodSettings(MethodOverride):
+    estimator: DottedPath
+    steps: list[Annotated[Step, BeforeValidator(_from_dotted_path)]] = []
+    inputs: dict[Literal["universum", "blocks"], dict[str, JsonValue]] = {}
+    label: str | None = None
+    description: str = ""
+    threads: PositiveInt = 1
+    effort: PositiveFloat = 1  # cost of a fit, relative to a linear SVM's; sizes cluster requests
+    pairwise: bool = False  # holds an n×n matrix; sizes cluster requests
+
+    @field_validator("inputs", mode="before")
+    @classmethod
+    def _allow_no_options(cls, given: Any) -> Any:
+        return {k: v or {} for k, v in given.items()} if isinstance(given, dict) else given
+
+    def overridden(self, override: MethodOverride) -> "MethodSettings":
+        changes = {key: getattr(override, key) for key in override.model_fields_set}
+        return self.model_copy(update=changes | {"params": self.params | override.params})
+
+    def code(self) -> list[Code]:
+        """Every class that the method names, those nested in its parameters included."""
+        parts: list[MethodSettings | Step] = [self, *self.steps]
+        nested = _nested_estimators([*(part.params for part in parts), self.grid, self.sweep])
+        return [part.estimator for part in parts] + [
+            Code(path=path, folder=self.estimator.folder) for path in nested
+        ]
+
+
+def _nested_estimators(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        if isinstance(value.get("estimator"), str) and "." in value["estimator"]:
+            yield value["estimator"]
+        value = list(value.values())
+    for item in value if isinstance(value, list) else ():
+        yield from _nested_estimators(item)
+
+
+Method = Annotated[MethodSettings, BeforeValidator(_from_dotted_path)]

@@ -1,0 +1,93 @@
+"""Settings of studies: splits, conditions and what to report."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
+
+from samefold.settings.base import DottedPath, OneOrMore, Section
+from samefold.settings.claims import Claim
+from samefold.settings.data import Basis, Column, Scale
+from samefold.settings.methods import MethodOverride
+
+Fraction = Annotated[float, Field(gt=0, lt=1)]
+
+
+class KFold(Section):
+    kind: Literal["kfold"] = "kfold"
+    folds: int = Field(default=5, ge=2)
+    repeats: PositiveInt = 1
+
+
+class Holdout(Section):
+    kind: Literal["holdout"]
+    train: Fraction = 0.5
+    repeats: PositiveInt = 1
+
+
+class PerClass(Section):
+    kind: Literal["per_class"]
+    train: Annotated[list[PositiveInt | Fraction], Field(min_length=1), OneOrMore]
+    repeats: PositiveInt = 1
+
+
+class Fixed(Section):
+    kind: Literal["fixed"]
+    column: Column
+
+
+Split = Annotated[KFold | Holdout | PerClass | Fixed, Field(discriminator="kind")]
+
+
+class Noise(Section):
+    kind: Literal["none", "gaussian", "salt_pepper", "snr"]
+    level: float | None = None
+
+    @model_validator(mode="after")
+    def _check_level(self) -> Self:
+        if (self.kind == "none") != (self.level is None):
+            raise ValueError("every kind of noise but `none` takes a `level`")
+        if self.kind == "gaussian" and (self.level or 0) < 0:
+            raise ValueError("the level of Gaussian noise is a standard deviation, at least 0")
+        if self.kind == "salt_pepper" and not 0 <= (self.level or 0) <= 1:
+            raise ValueError("the level of salt-and-pepper noise is a fraction, from 0 to 1")
+        return self
+
+
+class StudySettings(Section):
+    title: str = ""
+    description: str = ""
+    paper: str = ""
+    datasets: Annotated[list[str], Field(min_length=1), OneOrMore]
+    methods: Annotated[list[str], Field(min_length=1), OneOrMore]
+    overrides: dict[str, MethodOverride] = {}
+    split: Split = KFold(repeats=2)
+    inner: Annotated[KFold | Holdout, Field(discriminator="kind")] = KFold(folds=3)
+    noise: Annotated[list[Noise], Field(min_length=1), OneOrMore] = [Noise(kind="none")]
+    views: Annotated[list[Annotated[list[Column], OneOrMore]], Field(min_length=1)] = [["all"]]
+    scale: Scale | None = None
+    metric: str = "accuracy"
+    reference: str | None = None
+    metrics: list[DottedPath] = []
+    keep: list[DottedPath] = []
+    figures: list[DottedPath] = []
+    probabilities: bool = False
+    save_model: bool | str = False  # true: the leader; else a method's name
+    claims: list[Claim] = []
+    basis: Basis | None = None  # replaces the datasets' own
+    timeout: PositiveFloat | None = None
+    memory_gb: PositiveFloat | None = None
+    splits_per_job: PositiveInt | None = None
+    full: dict[str, Any] = {}  # keys that `protocol: full` replaces
+
+    @field_validator("split", "inner", mode="before")
+    @classmethod
+    def _default_to_kfold(cls, given: Any) -> Any:
+        return {"kind": "kfold"} | given if isinstance(given, dict) else given
+
+    @field_validator("datasets", "methods", "noise", "views")
+    @classmethod
+    def _refuse_repeats(cls, items: list[Any]) -> list[Any]:
+        for position, item in enumerate(items):
+            if item in items[:position]:
+                raise ValueError(f"'{item}' is listed twice")
+        return items

@@ -1,0 +1,1 @@
+"""Zhang and Li (2018): thresholds for Fisher's linear discriminant."""

@@ -1,0 +1,32 @@
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from samefold.evaluation.merging import save_results
+from samefold.evaluation.records import load_block
+from samefold.storage import load_description
+
+
+def merge_scores(
+    folder: str, description: dict[str, Any], cells: list[dict[str, Any]], data: dict[str, str]
+) -> dict[str, int]:
+    for name, file in data.items():
+        description["datasets"][name] |= load_description(Path(file))["summary"]
+    records, description["failures"] = {}, []
+    for cell in cells:
+        blocks = {Path(block): load_block(Path(block)) for block in cell.pop("blocks")}
+        records[tuple(cell.values())] = [record for held in blocks.values() for record in held]
+        description["failures"] += [
+            cell
+            | {key: getattr(record, key) for key in ("repeat", "fold", "status", "message")}
+            | {
+                "retryable": record.retryable,
+                "log": str(block.with_suffix(".log").relative_to(folder)),
+            }
+            for block, held in blocks.items()
+            for record in held
+            if record.status != "ok"
+        ]
+    save_results(Path(folder), description, records)
+    counts = Counter(record.status for held in records.values() for record in held)
+    return {status: counts[status] for status in ("ok", "failed", "timeout")}
