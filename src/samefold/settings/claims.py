@@ -1,10 +1,13 @@
 """A paper's claims, as a study file states them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
+
+from pydantic import PositiveFloat, PositiveInt, model_validator
 
 from samefold.settings.base import OneOrMore, Section
 
 Names = Annotated[list[str], OneOrMore]
+KINDS = ("beats", "best_on", "beats_on", "reaches", "time_ratio")
 
 
 class Claim(Section):
@@ -13,16 +16,35 @@ class Claim(Section):
     text: str = ""
     method: str
     metric: str | None = None  # the study's, if unset
+    lower_is_better: bool = False
     datasets: Names = []  # all, if unset
     conditions: Names = []  # shell patterns; all, if unset
-    against: Names = []  # rivals for best_on, beats_on and time_ratio
+    against: Names = []  # rivals for best_on (all, if unset), beats_on and time_ratio
     beats: str | None = None
-    by: float | None = None  # points; if unset, the claim is only that there is a gain
-    best_on: int | None = None
-    beats_on: int | None = None
+    by: PositiveFloat | None = None  # points; if unset, the claim is only that there is a gain
+    best_on: PositiveInt | None = None
+    beats_on: PositiveInt | None = None
     reaches: float | None = None  # per cent
-    time_ratio: float | None = None  # at most this many times the rival's time
+    time_ratio: PositiveFloat | None = None  # at most this many times the rival's time
     time: Literal["fit", "predict"] = "fit"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        kinds = [kind for kind in KINDS if getattr(self, kind) is not None]
+        if len(kinds) != 1:
+            raise ValueError(f"give exactly one of {', '.join(KINDS)}")
+        kind = kinds[0]
+        if self.by is not None and kind != "beats":
+            raise ValueError("`by` goes with `beats`")
+        if self.against and kind in ("beats", "reaches"):
+            raise ValueError(f"`against` does not go with `{kind}`")
+        if not self.against and kind in ("beats_on", "time_ratio"):
+            raise ValueError(f"`{kind}` needs `against`")
+        if self.method in self.named_methods()[1:]:
+            raise ValueError(f"'{self.method}' is compared with itself")
+        if self.datasets and (self.best_on or self.beats_on or 0) > len(self.datasets):
+            raise ValueError(f"`{kind}` exceeds the {len(self.datasets)} datasets listed")
+        return self
 
     def named_methods(self) -> list[str]:
         return [self.method, *self.against, *([self.beats] if self.beats else [])]
