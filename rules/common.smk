@@ -1,11 +1,10 @@
-"""Planning, and the functions through which rules look up their jobs.
-
-`samefold.planning` decides which jobs exist and which must run. See docs/architecture.md.
-"""
+# Planning, and the functions through which rules look up their jobs.
+# `samefold.planning` decides which jobs exist and which must run. See docs/architecture.md.
 
 import atexit
 import os
 import sys
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
@@ -23,27 +22,37 @@ RUN_JOB = "exec python {input.script:q} {params.job:q} >{log:q} 2>&1"
 
 # Jobs call plain `python`: this interpreter, unless a conda environment is put before it.
 os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
+# A method that iterates over a set of names must get the same order in every job.
+os.environ.update(PYTHONHASHSEED="0")
 
 
 def plan_run():
     from samefold.planning.closing import closing_lines
     from samefold.planning.run import start_run
 
-    def announce_end():
+    def announce_end(folder):
         if workflow.executor_plugin and not workflow.dryrun:
-            print(*closing_lines(planned), sep="\n", file=sys.stderr)
+            with chdir(folder):  # by now, Snakemake has left its --directory
+                print(*closing_lines(planned), sep="\n", file=sys.stderr)
 
     try:
         planned = start_run(list(map(Path, workflow.configfiles)), workflow.config_settings.config)
     except (InputError, OSError) as error:
         print(error, file=sys.stderr)
         sys.exit(2)
-    atexit.register(announce_end)
+    atexit.register(announce_end, Path.cwd())
     return planned
 
 
 # A cluster job parses this file again, and must follow the plan rather than make another.
 plan = plan_run() if workflow.is_main_process else None
+
+
+onstart:
+    from samefold.warm.server import start_server
+
+    if workflow.local_exec and not workflow.deployment_settings.deployment_method:
+        start_server()
 
 
 onerror:

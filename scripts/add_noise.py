@@ -1,4 +1,3 @@
-from samefold.tasks.add_noise import add_noise
-from samefold.tasks.runner import run_job
+from samefold.warm.client import run_job
 
-run_job(add_noise)
+run_job("add_noise")

@@ -1,4 +1,3 @@
-from samefold.tasks.choose_universum import choose_universum
-from samefold.tasks.runner import run_job
+from samefold.warm.client import run_job
 
-run_job(choose_universum)
+run_job("choose_universum")

@@ -1,4 +1,3 @@
-from samefold.tasks.cut_image_blocks import cut_image_blocks
-from samefold.tasks.runner import run_job
+from samefold.warm.client import run_job
 
-run_job(cut_image_blocks)
+run_job("cut_image_blocks")

@@ -1,4 +1,3 @@
-from samefold.tasks.download_files import download_files
-from samefold.tasks.runner import run_job
+from samefold.warm.client import run_job
 
-run_job(download_files)
+run_job("download_files")

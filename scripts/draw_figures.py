@@ -1,4 +1,3 @@
-from samefold.tasks.draw_figures import draw_figures
-from samefold.tasks.runner import run_job
+from samefold.warm.client import run_job
 
-run_job(draw_figures)
+run_job("draw_figures")

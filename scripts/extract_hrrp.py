@@ -1,5 +1,3 @@
-from samefold.tasks.extract_hrrp import extract_hrrp
+from samefold.warm.client import run_job
 
-from samefold.tasks.runner import run_job
-
-run_job(extract_hrrp)
+run_job("extract_hrrp")

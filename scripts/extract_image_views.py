@@ -1,5 +1,3 @@
-from samefold.tasks.extract_image_views import extract_image_views
+from samefold.warm.client import run_job
 
-from samefold.tasks.runner import run_job
-
-run_job(extract_image_views)
+run_job("extract_image_views")

@@ -1,4 +1,3 @@
-from samefold.tasks.fit_block import fit_block
-from samefold.tasks.runner import run_job
+from samefold.warm.client import run_job
 
-run_job(fit_block)
+run_job("fit_block")

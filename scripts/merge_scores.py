@@ -1,4 +1,3 @@
-from samefold.tasks.merge_scores import merge_scores
-from samefold.tasks.runner import run_job
+from samefold.warm.client import run_job
 
-run_job(merge_scores)
+run_job("merge_scores")

@@ -1,4 +1,3 @@
-from samefold.tasks.prepare_dataset import prepare_dataset
-from samefold.tasks.runner import run_job
+from samefold.warm.client import run_job
 
-run_job(prepare_dataset)
+run_job("prepare_dataset")

@@ -1,5 +1,3 @@
-from samefold.tasks.save_models import save_models
+from samefold.warm.client import run_job
 
-from samefold.tasks.runner import run_job
-
-run_job(save_models)
+run_job("save_models")

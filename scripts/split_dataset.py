@@ -1,4 +1,3 @@
-from samefold.tasks.runner import run_job
-from samefold.tasks.split_dataset import split_dataset
+from samefold.warm.client import run_job
 
-run_job(split_dataset)
+run_job("split_dataset")

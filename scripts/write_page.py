@@ -1,4 +1,3 @@
-from samefold.tasks.runner import run_job
-from samefold.tasks.write_page import write_page
+from samefold.warm.client import run_job
 
-run_job(write_page)
+run_job("write_page")

@@ -1,4 +1,3 @@
-from samefold.tasks.runner import run_job
-from samefold.tasks.write_tables import write_tables
+from samefold.warm.client import run_job
 
-run_job(write_tables)
+run_job("write_tables")

@@ -15,10 +15,14 @@ def exit_with_parent() -> None:
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.1)
-        kill_descendants(os.getpid())
-        os._exit(1)
+        exit_with_descendants()
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def exit_with_descendants() -> None:
+    kill_descendants(os.getpid())
+    os._exit(1)
 
 
 def kill_descendants(pid: int | None) -> None:

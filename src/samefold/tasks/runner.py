@@ -1,36 +1,36 @@
-"""What every script does around its task."""
+"""What every job does around its task."""
 
 import sys
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from samefold.errors import InputError
 from samefold.planning.job import Job
 from samefold.processes import exit_with_parent
 
 
-def run_job(task: Callable[..., dict[str, Any] | None]) -> None:
-    """Run the job described by the file named on the command line, and write its receipt."""
+def run_task(rule: str, job_file: str) -> int:
+    """Run a rule's task as the file describes, write its receipt, and return an exit status."""
     exit_with_parent()
-    job = Job.load(Path(sys.argv[1]))
+    job = Job.load(Path(job_file))
     try:
         _require_unchanged(job)
-        facts = task(**job.task)
+        facts = getattr(import_module(f"samefold.tasks.{rule}"), rule)(**job.task)
         _require_unchanged(job)
         job.write_receipt(facts or {})
         job.error_file.unlink(missing_ok=True)
     except KeyboardInterrupt:
-        sys.exit(130)
+        return 130
     except InputError as error:
-        _fail(job, str(error))
+        return _fail(job, str(error))
     except (OSError, MemoryError) as error:
-        _fail(job, f"Could not {job.title}: {error}")
+        return _fail(job, f"Could not {job.title}: {error}")
     except Exception as error:
         traceback.print_exc()
-        _fail(job, f"Could not {job.title}: {type(error).__name__}: {error}. See the job's log.")
+        return _fail(job, f"Could not {job.title}: {type(error).__name__}: {error}")
+    return 0
 
 
 def _require_unchanged(job: Job) -> None:
@@ -43,7 +43,8 @@ def _require_unchanged(job: Job) -> None:
                 raise InputError(f"{file} changed during the run. Run again to use the new code.")
 
 
-def _fail(job: Job, message: str) -> None:
+def _fail(job: Job, message: str) -> int:
     with suppress(OSError):
         job.error_file.write_text(message, encoding="utf-8")
-    sys.exit(message)
+        print(message, file=sys.stderr)
+    return 1

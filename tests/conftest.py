@@ -1,0 +1,86 @@
+"""A throwaway project in which tests run the real workflow."""
+
+import csv
+import json
+import os
+import re
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+REPOSITORY = Path(__file__).parents[1]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+        self.config = {"datasets": {}, "methods": {}, "studies": {}}
+        self.environment = {}
+        self.output = ""
+
+    def write(self, name, text):
+        (self.folder / name).write_text(textwrap.dedent(text), encoding="utf-8")
+
+    def add_table(self, name, rows=60, classes="ab", seed=0):
+        """Four overlapping Gaussian features and a label."""
+        codes = np.arange(rows) % len(classes)
+        X = np.random.default_rng(seed).normal(size=(rows, 4)) + codes[:, None]
+        lines = [
+            ",".join([*(f"{value:.4f}" for value in row), classes[code]])
+            for row, code in zip(X, codes, strict=True)
+        ]
+        self.write(f"{name}.csv", "\n".join(["p,q,r,s,label", *lines, ""]))
+        self.config["datasets"][name] = {"path": f"{name}.csv", "label": "label"}
+
+    def command(self, *options):
+        self.write("study.yaml", json.dumps(self.config))
+        snakemake = [sys.executable, "-m", "snakemake", "-s", str(REPOSITORY / "Snakefile")]
+        return [*snakemake, "--configfile", "study.yaml", "-j", "2", *options]
+
+    def start(self, *options):
+        return subprocess.Popen(
+            self.command(*options),
+            cwd=self.folder,
+            env=os.environ | self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+
+    def run(self, *options, succeeds=True):
+        """Return the rules that ran, each with the jobs' log files."""
+        process = self.start(*options)
+        self.output, _ = process.communicate()
+        assert (process.returncode == 0) == succeeds, self.output[-4000:]
+        assert "Traceback" not in self.output
+        ran = {}
+        for rule, log in re.findall(r"rule (\w+):\n(?:    .*\n)*?    log: (.*)", self.output):
+            ran.setdefault(rule, []).append(log)
+        return ran
+
+    def run_to_scores(self, study, *options):
+        """Stop at scores.csv, for tests that need no figures."""
+        return self.run(*options, "--", f"results/{study}/scores.csv")
+
+    def scores_file(self, study):
+        return self.folder / "results" / study / "scores.csv"
+
+    def scores(self, study):
+        with self.scores_file(study).open(encoding="utf-8") as stream:
+            return list(csv.DictReader(stream))
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path / "my 研究"
+    folder.mkdir()
+    return Project(folder)
