@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import expit, ndtr
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -158,12 +159,16 @@ def least_error_offset(
 ) -> np.ndarray:
     """The best cut between N(half_gap, v1) above and N(-half_gap, v2) below.
 
-    It is the root of a t² + b t + c at which that rises. Where the densities never cross, one
-    class wins everywhere and the cut is infinite.
+    It is the root of a t² + b t + c at which that rises. That is only a local minimum, and may
+    not exist: where calling every row the larger class errs less, the cut is infinite.
     """
     a = 1 / v2 - 1 / v1
     b = 2 * half_gap * (1 / v1 + 1 / v2)
     c = half_gap**2 * a + 2 * log_odds + np.log(v2 / v1)
     with np.errstate(all="ignore"):
         root = -2 * c / (b + np.sqrt(b * b - 4 * a * c))  # this form also holds at a = 0
-    return np.where(np.isfinite(root), root, np.where(c > 0, -np.inf, np.inf))
+        p1 = expit(log_odds)
+        error = p1 * ndtr((root - half_gap) / v1**0.5) + (1 - p1) * ndtr(
+            -(root + half_gap) / v2**0.5
+        )
+    return np.where(error <= np.minimum(p1, 1 - p1), root, np.where(log_odds > 0, -np.inf, np.inf))

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+JOBS ?= 16
+BIN := .venv/bin
+
+.PHONY: results cnn test lint test-slurm benchmark pins
+
+results: .venv/installed
+	$(BIN)/snakemake -j $(JOBS)
+
+test: .venv/installed
+	$(BIN)/pytest -q -n auto --maxprocesses 8
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/snakemake --lint --configfile config/test.yaml --directory $$(mktemp -d)
+	$(BIN)/snakefmt --check Snakefile rules
+
+test-slurm: .venv/installed
+	PATH="$(CURDIR)/$(BIN):$$PATH" tests/slurm/run.sh
+
+# Compiled bytecode saves each job time.
+.venv/installed: envs/development.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -r envs/development.txt
+	$(BIN)/python -m pip install -q --no-deps -e .
+	$(BIN)/python -m compileall -q src
+	touch $@
+
+cnn: .venv/cnn
+.venv/cnn: .venv/installed envs/cnn.txt
+	$(BIN)/python -m pip install -q -r envs/cnn.txt
+	touch $@
+
+# Needs uv. Add `UPGRADE=--upgrade` to move to newer versions.
+COMPILE := uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+pins:
+	$(COMPILE) $(UPGRADE) -o envs/requirements.txt
+	$(COMPILE) $(UPGRADE) --extra dev -c envs/requirements.txt -o envs/development.txt
+	$(COMPILE) $(UPGRADE) --extra cnn -c envs/requirements.txt -o envs/cnn.txt
