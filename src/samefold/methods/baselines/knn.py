@@ -1,0 +1,82 @@
+"""The vote of the nearest neighbours."""
+
+from math import ceil
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from sklearn.neighbors import NearestNeighbors
+
+from samefold.errors import InputError
+from samefold.methods.baselines.base import Baseline, Settings
+
+WEIGHTS = ("uniform", "distance")
+# Neighbours are fetched in multiples of this. Which of several equally distant rows comes first
+# then does not depend on `n_neighbors`, and one search serves a whole grid.
+SEARCH_STEP = 25
+
+
+class NeighbourVote(Baseline):
+    """The model of scikit-learn's `KNeighborsClassifier`.
+
+    Parameters
+    ----------
+    n_neighbors : how many training rows vote; all of them, if there are fewer.
+    weights : "uniform", or "distance" for votes in inverse proportion to distance.
+    metric : any of scikit-learn's, such as "cosine" or "manhattan".
+
+    >>> NeighbourVote().fit([[0], [1], [5]], list("aab")).predict([[4.5]]).tolist()
+    ['b']
+    """
+
+    def __init__(
+        self, n_neighbors: int = 5, weights: str = "distance", metric: str = "euclidean"
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.weights = weights
+        self.metric = metric
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.rows_, self.codes_ = self._training_data(X, y)
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        votes = self._votes(self, *self._neighbours(self._test_data(X), *self._search()))
+        return votes / votes.sum(axis=1, keepdims=True)
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._labels(self.predict_proba(X))
+
+    def predict_grid(self, X: Any, y: Any, X_test: Any, settings: Settings) -> list[np.ndarray]:
+        variants = self._variants(settings)
+        model = variants[0].fit(X, y)
+        X_test = model._test_data(X_test)
+        searches = {variant._search() for variant in variants}
+        found = {search: model._neighbours(X_test, *search) for search in searches}
+        return [model._labels(model._votes(v, *found[v._search()])) for v in variants]
+
+    def _check_parameters(self) -> None:
+        if not isinstance(self.n_neighbors, Integral) or self.n_neighbors < 1:
+            raise InputError(
+                f"n_neighbors must be a whole number above 0, not {self.n_neighbors!r}"
+            )
+        if self.weights not in WEIGHTS:
+            raise InputError(f"weights must be one of {WEIGHTS}, not {self.weights!r}")
+
+    def _search(self) -> tuple[str, int]:
+        return self.metric, SEARCH_STEP * ceil(self.n_neighbors / SEARCH_STEP)
+
+    def _neighbours(self, X: Any, metric: str, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Distances and class codes, nearest first."""
+        index = NearestNeighbors(n_neighbors=min(count, len(self.codes_)), metric=metric)
+        distances, rows = index.fit(self.rows_).kneighbors(X)
+        return distances, self.codes_[rows]
+
+    def _votes(self, rule: Self, distances: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        distances, codes = distances[:, : rule.n_neighbors], codes[:, : rule.n_neighbors]
+        weights = np.ones_like(distances)
+        if rule.weights == "distance":  # rows at distance zero, if any, decide alone
+            np.divide(distances[:, :1], distances, out=weights, where=distances > 0)
+        n, n_classes = len(codes), len(self.classes_)
+        cells = codes + n_classes * np.arange(n)[:, None]
+        return np.bincount(cells.ravel(), weights.ravel(), n * n_classes).reshape(n, n_classes)

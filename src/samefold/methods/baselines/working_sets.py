@@ -1,0 +1,58 @@
+"""A two-class machine whose kernel is too large to hold, solved for some rows at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from samefold.methods.baselines import smo
+from samefold.methods.baselines.base import Matrix
+from samefold.methods.baselines.kernels import Distances, batches, gaussian
+
+WORKING_ROWS = 2048
+MAX_ROUNDS = 10_000
+BATCH_ROWS = 512
+
+
+def solve_in_pieces(
+    rows: Matrix, n_first: int, gamma: float, Cs: list[float]
+) -> Iterator[tuple[np.ndarray, float, bool]]:
+    """For each rising C: the signed multipliers, the intercept, and whether it converged."""
+    is_first = np.arange(rows.shape[0]) < n_first
+    multipliers, residuals = np.zeros(len(is_first)), np.where(is_first, 1.0, -1.0)
+    for C in Cs:
+        recent = np.empty(0, int)
+        for _ in range(MAX_ROUNDS):
+            rising = np.where(multipliers < C * is_first, residuals, -np.inf)
+            falling = np.where(multipliers > C * is_first - C, residuals, np.inf)
+            if (gap := rising.max() - falling.min()) < smo.TOLERANCE:
+                break
+            chosen = _choose(rising, falling, recent)
+            distances = Distances(rows[chosen])(rows[chosen])
+            np.fill_diagonal(distances, 0)
+            kernel, moved = gaussian(distances, gamma, out=distances), multipliers[chosen]
+            own = (residuals[chosen] - rising.max()).astype(np.float32)
+            tolerance = max(smo.TOLERANCE / 2, gap / 10)
+            smo.optimise(kernel, is_first[chosen].sum(), C, moved, own, tolerance, smo.MAX_STEPS)
+            change, multipliers[chosen] = moved - multipliers[chosen], moved
+            residuals -= _kernel_times(rows, rows[chosen[change != 0]], gamma, change[change != 0])
+            recent = chosen[(moved != 0) & (abs(moved) < C)]
+        free = np.isfinite(rising) & np.isfinite(falling)
+        intercept = residuals[free].mean() if free.any() else rising.max() - gap / 2
+        yield multipliers.copy(), intercept, gap < smo.TOLERANCE
+
+
+def _choose(rising: np.ndarray, falling: np.ndarray, recent: np.ndarray) -> np.ndarray:
+    """The worst violators on each side, and recent free rows, without which rounds zigzag."""
+    recent = recent[:: len(recent) // WORKING_ROWS + 1]
+    half = WORKING_ROWS // 4
+    worst = [np.argpartition(side, half)[:half] for side in (-rising, falling)]
+    return np.unique(np.concatenate([recent, *worst]))
+
+
+def _kernel_times(rows: Matrix, others: Matrix, gamma: float, vector: np.ndarray) -> np.ndarray:
+    to_others, product = Distances(others), np.empty(rows.shape[0])
+    vector = vector.astype(np.float32)
+    for batch in batches(len(product), BATCH_ROWS):
+        distances = to_others(rows[batch])
+        product[batch] = gaussian(distances, gamma, out=distances) @ vector
+    return product
