@@ -1,0 +1,1 @@
+"""Face recognition by block manifolds, and the subspace methods it is compared with."""

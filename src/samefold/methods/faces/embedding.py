@@ -1,0 +1,172 @@
+"""Linear subspace methods through one eigenproblem, with a nearest-neighbour classifier."""
+
+from collections.abc import Callable, Sequence
+from numbers import Integral, Real
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from scipy.linalg import eigh
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+)
+from sklearn.utils import check_scalar
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from samefold.errors import InputError, suggest
+from samefold.limits import require_memory
+from samefold.methods.faces import graphs
+from samefold.methods.faces.neighbours import squared_distances
+from samefold.methods.faces.shared import encode_classes, share_fits
+
+USUAL_DIMENSION = 60
+BATCH_VALUES = 2**22
+
+
+class Method(NamedTuple):
+    scatters: Callable[[np.ndarray, np.ndarray], graphs.Scatters]
+    ratio: bool = True  # else the difference of the scatters is made large
+    from_means: bool = False  # so only n_classes - 1 directions matter
+    needs_pairs: bool = False  # of rows from one class
+    ridge: float = 1
+
+
+METHODS = {
+    "eigenfaces": Method(graphs.pca, ratio=False),
+    "fisherfaces": Method(graphs.lda, from_means=True, needs_pairs=True, ridge=1e-6),
+    "lda": Method(graphs.lda, from_means=True, needs_pairs=True),
+    "mmc": Method(graphs.lda, ratio=False, from_means=True),
+    "npe": Method(graphs.npe),
+    "lpp": Method(graphs.lpp),
+    "mfa": Method(graphs.mfa, needs_pairs=True),
+    "dlpp": Method(graphs.dlpp, from_means=True, needs_pairs=True),
+    "odp": Method(graphs.odp, ratio=False),
+    "cmvm": Method(graphs.cmvm, ridge=10),
+    "mmda": Method(graphs.mmda, from_means=True, needs_pairs=True),
+}
+
+
+class GraphEmbedding(
+    ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, BaseEstimator
+):
+    """Project onto a learnt subspace, and take the class of the nearest training row there.
+
+    Parameters
+    ----------
+    method : "eigenfaces", "fisherfaces", "lda", "mmc", "npe", "lpp", "mfa", "dlpp", "odp", "cmvm"
+        or "mmda".
+    n_components : by default n_classes - 1 for a method built on class means, and at least 60
+        for the others. No more than the training rows' rank are used.
+    ridge : added to the denominator of a ratio, as a share of its mean eigenvalue. By default
+        1; 10 for CMVM; next to nothing for Fisherfaces, which drops principal components instead.
+
+    Attributes
+    ----------
+    mean_, components_ : `transform` gives `(X - mean_) @ components_.T`.
+    eigenvalues_ : the criterion along each component, in falling order.
+    embedding_, codes_ : the projected training rows, and their positions in `classes_`.
+
+    >>> X = [[0, 0], [0, 9], [4, 1], [4, 8]]
+    >>> GraphEmbedding("mfa").fit(X, list("aabb")).predict([[3, 9]]).tolist()
+    ['b']
+    """
+
+    def __init__(
+        self,
+        method: str = "eigenfaces",
+        *,
+        n_components: int | None = None,
+        ridge: float | None = None,
+    ) -> None:
+        self.method = method
+        self.n_components = n_components
+        self.ridge = ridge
+
+    def fit(self, X: Any, y: Any) -> Self:
+        if self.method not in METHODS:
+            raise InputError(f"unknown method {self.method!r}. {suggest(self.method, METHODS)}")
+        if self.n_components is not None:
+            check_scalar(self.n_components, "n_components", Integral, min_val=1)
+        if self.ridge is not None:
+            check_scalar(self.ridge, "ridge", Real, min_val=0, include_boundaries="neither")
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        self.classes_, self.codes_ = encode_classes(y)
+        method, n_classes = METHODS[self.method], len(self.classes_)
+        if method.needs_pairs and len(y) == n_classes:
+            raise InputError("not applicable: with one row per class, there is no scatter")
+
+        self.mean_ = X.mean(axis=0)
+        centred = X - self.mean_
+        scores, variances = _principal_scores(centred)
+        if self.method == "fisherfaces":
+            kept = max((len(y) - n_classes) // 2, 1)
+            scores, variances = scores[:, :kept], variances[:kept]
+        ridge = self.ridge or method.ridge
+        values, vectors = _solve(*method.scatters(scores, self.codes_), method.ratio, ridge)
+
+        usual = n_classes - 1 if method.from_means else max(n_classes - 1, USUAL_DIMENSION)
+        dimension = self.n_components or usual
+        self.eigenvalues_, vectors = values[:dimension], vectors[:, :dimension]
+        self.embedding_ = scores @ vectors
+        self.components_ = (scores / variances @ vectors).T @ centred
+        return self
+
+    def transform(self, X: Any) -> np.ndarray:
+        return self._project(X)
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.predict_dimensions(X, [None])[0]
+
+    def predict_grid(
+        self, X: Any, y: Any, X_test: Any, settings: list[dict[str, Any]], **fit_keywords: Any
+    ) -> list[np.ndarray]:
+        """Each setting's predictions. Those that differ only in n_components share one fit."""
+        return share_fits(self, X, y, X_test, settings, fit_keywords)
+
+    def predict_dimensions(self, X: Any, dimensions: Sequence[int | None]) -> list[np.ndarray]:
+        """The predictions from only the leading components, for each number of them."""
+        projected = self._project(X)
+        step = max(1, BATCH_VALUES // len(self.embedding_))
+        batches = np.split(projected, range(step, len(projected), step))
+        predictions = []
+        for d in dimensions:
+            known = self.embedding_[:, :d]
+            nearest = [squared_distances(rows[:, :d], known).argmin(axis=1) for rows in batches]
+            predictions.append(self.classes_[self.codes_[np.concatenate(nearest)]])
+        return predictions
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.components_)
+
+    def _project(self, X: Any) -> np.ndarray:
+        """Apart from `transform`, which `set_output` may turn into a data frame."""
+        check_is_fitted(self)
+        X = validate_data(self, X, dtype=np.float64, reset=False)
+        return (X - self.mean_) @ self.components_.T
+
+
+def _principal_scores(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows on every principal axis along which they vary, and each axis's sum of squares."""
+    size, is_wide = min(centred.shape), len(centred) < centred.shape[1]
+    require_memory(64 * size**2, f"a {size:,}×{size:,} eigenproblem")
+    values, vectors = np.linalg.eigh(centred @ centred.T if is_wide else centred.T @ centred)
+    kept = np.flatnonzero(values > 1e-13 * values[-1])[::-1]
+    if not len(kept):
+        raise InputError("not applicable: all training rows are equal")
+    values, vectors = values[kept], vectors[:, kept]
+    return vectors * np.sqrt(values) if is_wide else centred @ vectors, values
+
+
+def _solve(
+    large: np.ndarray, small: np.ndarray, ratio: bool, ridge: float
+) -> tuple[np.ndarray, np.ndarray]:
+    if ratio:
+        # The floor serves where the intrinsic graph links only equal rows.
+        level = max(np.trace(small), 1e-9 * np.trace(large)) / len(small) or 1
+        values, vectors = eigh(large / level, small / level + ridge * np.eye(len(small)))
+    else:
+        values, vectors = np.linalg.eigh(large - small)
+    return values[::-1], vectors[:, ::-1]

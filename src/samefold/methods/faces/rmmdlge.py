@@ -1,0 +1,208 @@
+"""Robust multi-manifold discriminant local graph embedding. The formulas are reconstructed."""
+
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state, check_scalar, gen_batches
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from samefold.errors import InputError
+from samefold.features.blocks import WINDOW, Geometry, block_geometry, checked_shape, cut_blocks
+from samefold.features.resize import resize_image
+from samefold.limits import require_memory
+from samefold.methods.faces import denoising, manifolds
+from samefold.methods.faces.matching import manifold_distance
+from samefold.methods.faces.shared import encode_classes, share_fits
+
+QUERY_BLOCKS_PER_BATCH = 2**15
+MILD_SHRINKING = 2
+
+
+class RMMDLGE(ClassifierMixin, BaseEstimator):
+    """Denoise, cut into blocks, project for each person, and choose the nearest manifold.
+
+    Parameters
+    ----------
+    image_shape : (height, width) of the images in the rows of X. With a third number, the
+        channels are averaged to grey.
+    denoise : whether stage 1 runs. Without it, this is MLGE/MMC.
+    denoise_rank : how many patch patterns the denoiser keeps, besides the mean.
+    block_size, overlap, window : the blocks; see `samefold.features.blocks.block_geometry`.
+    centre : remove each block's mean.
+    n_between, n_within : links from each block to other people, and to its own person.
+    alpha : the weight of the within-person scatter in the margin.
+    n_components : dimensions of each projection; at most a block's pixels are used.
+    shared : one projection for everybody, instead of one for each person.
+    n_matches : 1 measures a block's distance to the nearest gallery block; more, the error of
+        rebuilding it from that many.
+    random_state : seeds the denoiser's sample of patches.
+
+    Attributes
+    ----------
+    blocks_ : the geometry in use.
+    kernel_ : the denoising convolution, or None.
+    components_ : (n_classes, n_components, pixels of a block), with orthonormal rows.
+    spreads_ : (n_classes, n_components) everybody's mean between-person scatter along those rows.
+    gallery_ : for each class, its projected blocks as (position, image, component).
+
+    >>> X = np.random.default_rng(0).random((3, 16 * 16))
+    >>> RMMDLGE(image_shape=(16, 16)).fit(X, list("abc")).predict(X[1:]).tolist()
+    ['b', 'c']
+    """
+
+    def __init__(
+        self,
+        image_shape: Sequence[int] | None = None,
+        *,
+        denoise: bool = True,
+        denoise_rank: int = 5,
+        block_size: int | None = None,
+        overlap: bool = True,
+        window: float | None = WINDOW,
+        centre: bool = True,
+        n_between: int = 15,
+        n_within: int = 5,
+        alpha: float = 0.25,
+        n_components: int = 10,
+        shared: bool = False,
+        n_matches: int = 1,
+        random_state: Any = 0,
+    ) -> None:
+        self.image_shape = image_shape
+        self.denoise = denoise
+        self.denoise_rank = denoise_rank
+        self.block_size = block_size
+        self.overlap = overlap
+        self.window = window
+        self.centre = centre
+        self.n_between = n_between
+        self.n_within = n_within
+        self.alpha = alpha
+        self.n_components = n_components
+        self.shared = shared
+        self.n_matches = n_matches
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, blocks: Geometry | None = None) -> Self:
+        """`blocks` is a ready geometry. Setting block_size, overlap or window overrules it."""
+        for name in ("denoise_rank", "n_between", "n_within", "n_components", "n_matches"):
+            check_scalar(getattr(self, name), name, Integral, min_val=1)
+        check_scalar(self.alpha, "alpha", Real, min_val=0)
+        X, y = validate_data(self, X, y)
+        self.classes_, people = encode_classes(y)
+        self.blocks_ = self._geometry(blocks)
+        require_memory(12 * len(X) * self.blocks_["query_pixels"].size, "cutting all the blocks")
+
+        darkest, brightest = float(X.min()), float(X.max())
+        self.pixel_range_ = np.array([darkest, brightest - darkest or 1])
+        order = np.argsort(people, kind="stable")
+        images, people = self._grey_images(X)[order], people[order]
+        self.kernel_ = None
+        if self.denoise:
+            rng = check_random_state(self.random_state)
+            self.kernel_ = denoising.learn_kernel(images, self.denoise_rank, rng)
+        images = self._finish_images(images)
+
+        self._learn_projections(images, people)
+        by_person = np.split(images, np.cumsum(np.bincount(people))[:-1])
+        self.gallery_ = [
+            cut_blocks(own, self.blocks_["gallery_pixels"], self.centre) @ components.T
+            for own, components in zip(by_person, self.components_, strict=True)
+        ]
+        return self
+
+    def denoised_images(self, X: Any) -> np.ndarray:
+        """(n_rows, height, width): the images as they are cut, with training pixels in [0, 1]."""
+        check_is_fitted(self)
+        return self._finish_images(self._grey_images(validate_data(self, X, reset=False)))
+
+    def manifold_distances(self, X: Any) -> np.ndarray:
+        """(n_rows, n_classes): how far each image lies from each person's manifold."""
+        return self._distances(self.denoised_images(X), self.components_.shape[1])
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Negated distances; for two classes, how much nearer the second is."""
+        distances = self.manifold_distances(X)
+        return distances[:, 0] - distances[:, 1] if len(self.classes_) == 2 else -distances
+
+    def predict(self, X: Any) -> np.ndarray:
+        nearest = self.manifold_distances(X).argmin(axis=1)
+        return self.classes_[nearest]
+
+    def predict_grid(
+        self, X: Any, y: Any, X_test: Any, settings: list[dict[str, Any]], **fit_keywords: Any
+    ) -> list[np.ndarray]:
+        """Each setting's predictions. Those that differ only in n_components share one fit."""
+        return share_fits(self, X, y, X_test, settings, fit_keywords)
+
+    def predict_dimensions(self, X: Any, dimensions: Sequence[int]) -> list[np.ndarray]:
+        """The predictions from only the leading components, for each number of them."""
+        images = self.denoised_images(X)
+        return [self.classes_[self._distances(images, d).argmin(axis=1)] for d in dimensions]
+
+    def _geometry(self, given: Geometry | None) -> Geometry:
+        height, width, _ = checked_shape(self.image_shape)
+        options = (self.block_size, self.overlap, self.window)
+        if not given or options != (None, True, WINDOW):
+            return block_geometry(self.image_shape, *options)
+        if given["image_shape"].tolist() != [height, width]:
+            raise InputError(f"the blocks were not cut for an image_shape of {height}×{width}")
+        return given
+
+    def _grey_images(self, X: np.ndarray) -> np.ndarray:
+        """In units of the training pixels' range, at the size at which they are denoised."""
+        height, width, channels = checked_shape(self.image_shape, X.shape[1])
+        darkest, span = self.pixel_range_
+        shape = self.blocks_["working_shape"]
+        # Mild shrinking smears impulse noise without averaging it away, so it waits.
+        if height <= MILD_SHRINKING * shape[0]:
+            shape = (height, width)
+        batches = []
+        for rows in gen_batches(len(X), max(1, denoising.BATCH_PIXELS // X.shape[1])):
+            grey = X[rows].reshape(-1, height, width, channels).mean(axis=3, dtype=np.float64)
+            batches.append(_resized(((grey - darkest) / span).astype(np.float32), shape))
+        return np.concatenate(batches)
+
+    def _finish_images(self, images: np.ndarray) -> np.ndarray:
+        if self.kernel_ is not None:
+            images = denoising.denoise(images, self.kernel_)
+        return _resized(images, self.blocks_["working_shape"])
+
+    def _learn_projections(self, images: np.ndarray, people: np.ndarray) -> None:
+        blocks = cut_blocks(images, self.blocks_["query_pixels"], self.centre).copy()
+        windows = self.blocks_["query_windows"]
+        # A person with one image has no second block at the same position.
+        if np.median(np.bincount(people)) > 1 and self.window is not None:
+            windows = np.arange(len(blocks))[:, None]
+        links = manifolds.link_blocks(blocks, people, windows, self.n_between, self.n_within)
+        width = manifolds.mean_squared_length(links[0])
+        between, within = (manifolds.link_scatters(blocks, people, kind, width) for kind in links)
+        axes = manifolds.margin_axes(between, within, self.alpha, self.shared)
+        axes = axes[:, :, : self.n_components]
+        self.components_ = np.ascontiguousarray(axes.transpose(0, 2, 1), np.float32)
+        self.spreads_ = (between.mean(axis=0) @ axes * axes).sum(axis=1)
+
+    def _distances(self, images: np.ndarray, dimension: int) -> np.ndarray:
+        pixels, windows = self.blocks_["query_pixels"], self.blocks_["gallery_windows"]
+        distances = np.empty((len(images), len(self.classes_)))
+        step = int(np.clip(QUERY_BLOCKS_PER_BATCH // len(pixels), 1, 512))
+        for start in range(0, len(images), step):
+            batch = slice(start, start + step)
+            queries = cut_blocks(images[batch], pixels, self.centre).transpose(0, 2, 1).copy()
+            for person, gallery in enumerate(self.gallery_):
+                projected = self.components_[person, :dimension] @ queries
+                distances[batch, person] = manifold_distance(
+                    projected, gallery[..., :dimension], windows, self.n_matches
+                )
+        # Otherwise a person whose projection holds little variation would attract every query.
+        spreads = self.spreads_[:, :dimension].sum(axis=1)
+        return distances / np.sqrt(np.where(spreads > 0, spreads, 1))
+
+
+def _resized(images: np.ndarray, shape: Any) -> np.ndarray:
+    if images.shape[1:] == tuple(shape):
+        return images
+    return np.stack([resize_image(image, shape) for image in images])

@@ -1,0 +1,1 @@
+"""Yu, Hu and Yao: robust multi-manifold face recognition."""
