@@ -12,6 +12,7 @@ from samefold.features.blocks import OUTSIDE
 from samefold.methods.faces.neighbours import heat, nearest, squared_distances
 
 BATCH_VALUES = 2**18
+LEAST_BATCH = 32  # images; smaller matrix products are slow
 
 
 class Links(NamedTuple):
@@ -36,7 +37,7 @@ def link_blocks(
     is_real = ranks < sizes[people, None]
     first_images = np.searchsorted(people, people)
 
-    step = max(1, BATCH_VALUES // (n_images * windows.shape[1]), 32)
+    step = max(BATCH_VALUES // (n_images * windows.shape[1]), LEAST_BATCH)
     for start in range(0, n_images, step):
         batch = slice(start, start + step)
         rows = np.arange(len(images[batch]))[:, None]

@@ -144,7 +144,7 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
         return [self.classes_[self._distances(images, d).argmin(axis=1)] for d in dimensions]
 
     def _geometry(self, given: Geometry | None) -> Geometry:
-        height, width, _ = checked_shape(self.image_shape)
+        height, width, _ = checked_shape(self.image_shape, self.n_features_in_)
         options = (self.block_size, self.overlap, self.window)
         if not given or options != (None, True, WINDOW):
             return block_geometry(self.image_shape, *options)
