@@ -28,6 +28,7 @@ class Dataset:
     extras: dict[str, np.ndarray] = field(default_factory=dict)  # text columns, such as a split's
     label_name: str = ""
     notes: tuple[str, ...] = ()  # how the file was read, and what was left out
+    reading: dict[str, Any] = field(default_factory=dict)  # to read a new file the same way
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "y", np.asarray(self.y).astype(str))

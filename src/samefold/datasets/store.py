@@ -26,6 +26,7 @@ def save_dataset(path: Path, dataset: Dataset) -> dict[str, int]:
         "categories": {int(column): names for column, names in dataset.categories.items()},
         "column_major": dataset.column_major,
         "extras": list(dataset.extras),
+        "reading": dataset.reading,
     }
     save_arrays(path, arrays, description)
     return {"n_rows": len(dataset.y), "n_values": int(dataset.X.size)}
@@ -51,4 +52,5 @@ def load_dataset(path: Path) -> Dataset:
         extras={name: arrays[f"extras/{i}"] for i, name in enumerate(description["extras"])},
         label_name=summary["label"],
         notes=tuple(summary["notes"]),
+        reading=description["reading"],
     )
