@@ -10,6 +10,7 @@ GB = 2**30
 MAX_FILE_BYTES = 16 * GB
 MAX_UNPACKED_BYTES = 32 * GB
 MAX_IMAGE_PIXELS = 80_000_000
+MAX_COLUMNS = 100_000_000
 MAX_FITS = 2_000_000
 MAX_GRID_SETTINGS = 100_000
 
@@ -35,3 +36,12 @@ def require_file_size(path: Path) -> None:
         raise InputError(
             f"{path} holds {size / GB:.0f} GB; the limit for a file is {MAX_FILE_BYTES // GB} GB."
         )
+
+
+def require_unpacked_size(n_bytes: int) -> None:
+    """Call with the size that a file declares, before unpacking it."""
+    if n_bytes > MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"it unpacks to {n_bytes / GB:.0f} GB; the limit is {MAX_UNPACKED_BYTES // GB} GB"
+        )
+    require_memory(n_bytes, "unpacking it")

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.readers.labels import is_continuous
 from samefold.errors import InputError
 from samefold.features.resize import resize_rows
 
@@ -26,6 +27,7 @@ def finish_dataset(
             dataset = replace(dataset, views={str(name): width for name, width in named.items()})
         if resize:
             dataset = _resize(dataset, resize)
+        _check_labels(dataset)
         if min_class_size:
             dataset = _drop_small_classes(dataset, min_class_size)
         if max_rows and max_rows < len(dataset.y):
@@ -62,10 +64,20 @@ def _subsample(dataset: Dataset, size: int) -> Dataset:
     return dataset.take(rows).noting(f"A stratified sample of {size} of {len(by_class)} rows.")
 
 
+def _check_labels(dataset: Dataset) -> None:
+    if is_continuous(dataset.y):
+        name = f" '{dataset.label_name}'" if dataset.label_name else ""
+        raise InputError(
+            f"the label{name} is continuous: {len(dataset.classes)} different numbers in "
+            f"{len(dataset.y)} rows. Samefold compares classifiers; name the classes with `label`"
+        )
+
+
 def _check(dataset: Dataset) -> None:
     if len(classes := dataset.classes) < 2:
-        found = f"a single class, '{classes[0]}'" if classes else "no rows"
-        raise InputError(f"there is {found}; a comparison needs at least two classes")
+        place = f"the label '{dataset.label_name}' has" if dataset.label_name else "there is"
+        found = f"{place} a single class, '{classes[0]}'" if classes else "no rows are left"
+        raise InputError(f"{found}; a comparison needs at least two classes")
     if dataset.X.shape[1] == 0:
         raise InputError("there are no feature columns")
     if np.isinf(dataset.X.data if dataset.is_sparse else dataset.X).any():

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     Field,
     JsonValue,
+    NonNegativeInt,
     PositiveInt,
     StrictInt,
     ValidationInfo,
@@ -54,6 +55,18 @@ class ReadSettings(Section):
     label: Column | None = None
     groups: Column | None = None
     drop: Annotated[list[Column], OneOrMore] = []
+    keep: Annotated[list[Column], OneOrMore] = []
+    categorical: Annotated[list[Column], OneOrMore] = []
+    missing: Annotated[list[StrictInt | float | str], OneOrMore] = []
+    drop_unlabelled: bool = False
+    header: bool | None = None
+    skip_rows: NonNegativeInt = 0
+    separator: Annotated[str, Field(pattern=r"^(tab|space|[^\r\n\"])$")] | None = None
+    decimal: Literal["point", "comma"] | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    variables: Annotated[list[str], OneOrMore] = []
+    samples_in: Literal["rows", "columns"] | None = None
     image_shape: tuple[PositiveInt, PositiveInt] | Literal[False] | None = None
     resize: tuple[PositiveInt, PositiveInt] | None = None
     colour: bool = False

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from samefold.datasets.dataset import Dataset
+
 Column = str | int
 
 
@@ -13,7 +15,21 @@ class ReadOptions:
     label: Column | None = None
     groups: Column | None = None
     drop: Sequence[Column] = ()
+    keep: Sequence[Column] = ()
+    categorical: Sequence[Column] = ()
+    missing: Sequence[str | float] = ()
+    drop_unlabelled: bool = False
+    header: bool | None = None
+    skip_rows: int = 0
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    variables: Sequence[str] = ()
+    samples_in: str | None = None
     image_shape: Sequence[int] | bool | None = None
     resize: Sequence[int] | None = None
     colour: bool = False
     extras: Sequence[Column] = ()  # columns for `Dataset.extras`, under `str(column)`
+    # A saved model's training data, without rows: the file must match it and need have no labels.
+    like: Dataset | None = None
