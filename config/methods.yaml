@@ -2,8 +2,7 @@
 # A tie on the inner folds goes to the earlier value, so each list starts with the safest.
 methods:
   lda:
-    estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis
-    params: {solver: lsqr, shrinkage: auto}
+    estimator: samefold.methods.baselines.lda.ShrinkageLDA
     label: LDA
     description: Linear discriminant analysis with a shrunk covariance
   logistic:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -49,6 +50,24 @@ class Baseline(ClassifierMixin, BaseEstimator):
         for variant in variants:
             variant._check_parameters()
         return variants
+
+
+class LinearBaseline(Baseline):
+    """Scores are `X @ coef_.T + intercept_`, with a single row of `coef_` for two classes."""
+
+    coef_: np.ndarray
+    intercept_: np.ndarray
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        scores = self._test_data(X) @ self.coef_.T + self.intercept_
+        return scores[:, 0] if scores.shape[1] == 1 else scores
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._labels(self.decision_function(X))
+
+    def _softmax(self, X: Any) -> np.ndarray:
+        scores = self.decision_function(X)
+        return softmax(np.outer(scores, [0, 1]) if scores.ndim == 1 else scores, axis=1)
 
 
 def require_positive(**values: Any) -> None:
