@@ -1,0 +1,64 @@
+"""Losses of linear models. Scores have a row for each class and a column for each sample."""
+
+import numpy as np
+from scipy.special import expit, softmax
+
+
+class Loss:
+    """One class against the rest, each a problem of its own; two classes make one problem."""
+
+    coupled = False
+
+    def __init__(self, codes: np.ndarray) -> None:
+        classes = np.arange(codes.max() + 1) if codes.max() > 1 else np.array([1])
+        self.signs = np.where(codes == classes[:, None], 1.0, -1.0)
+
+    def value(self, scores: np.ndarray) -> np.ndarray:
+        """A column, with one value for each problem."""
+        raise NotImplementedError
+
+    def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The gradient, the Hessian's diagonal, and the state that `curve` needs."""
+        raise NotImplementedError
+
+    def curve(self, state: np.ndarray, change: np.ndarray) -> np.ndarray:
+        """The Hessian times a change of the scores, which it overwrites."""
+        return np.multiply(change, state, out=change)
+
+
+class SquaredHinge(Loss):
+    def value(self, scores: np.ndarray) -> np.ndarray:
+        short = np.maximum(1 - self.signs * scores, 0)
+        return np.vecdot(short, short)[:, None]
+
+    def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        curvatures = 2.0 * (self.signs * scores < 1)
+        return curvatures * (scores - self.signs), curvatures, curvatures
+
+
+class Binomial(Loss):
+    def value(self, scores: np.ndarray) -> np.ndarray:
+        errors = -self.signs * scores
+        return (np.maximum(errors, 0) + np.log1p(np.exp(-np.abs(errors)))).sum(keepdims=True)
+
+    def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        wrong = expit(-self.signs * scores)
+        curvatures = wrong * (1 - wrong)
+        return -self.signs * wrong, curvatures, curvatures
+
+
+class Multinomial(Loss):
+    coupled = True
+
+    def value(self, scores: np.ndarray) -> np.ndarray:
+        scores = scores - scores.max(axis=0)
+        total = np.log(np.exp(scores).sum(axis=0)).sum() - np.vdot(scores, self.signs > 0)
+        return np.array([[total]])
+
+    def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        chances = softmax(scores, axis=0)
+        return chances - (self.signs > 0), chances * (1 - chances), chances
+
+    def curve(self, state: np.ndarray, change: np.ndarray) -> np.ndarray:
+        change -= np.einsum("kn,kn->n", change, state)
+        return super().curve(state, change)
