@@ -12,7 +12,7 @@ from snakemake.utils import min_version
 
 from samefold.errors import InputError
 from samefold.planning import resources as requests
-from samefold.planning.job import Job, job_file
+from samefold.planning.job import RUN_STAMP, Job, job_file
 
 min_version("9.27")
 
@@ -47,12 +47,22 @@ def plan_run():
 # A cluster job parses this file again, and must follow the plan rather than make another.
 plan = plan_run() if workflow.is_main_process else None
 
+# The scheduler counts only what is declared by now, and the executor is known only in `onstart`.
+asked_mb = dict(workflow.global_resources.items()).get("mem_mb")
+LOCAL_MB = asked_mb.value if asked_mb else requests.usable_mb()
+if workflow.is_main_process and not asked_mb:
+    workflow.register_resource("mem_mb", sys.maxsize)
+
 
 onstart:
     from samefold.warm.server import start_server
 
-    if workflow.local_exec and not workflow.deployment_settings.deployment_method:
-        start_server()
+    if workflow.local_exec:
+        # Given both -j and --cores, Snakemake would follow -j alone.
+        workflow.register_resource("_cores", workflow.cores)
+        workflow.register_resource("mem_mb", LOCAL_MB)
+        if not workflow.deployment_settings.deployment_method:
+            start_server()
 
 
 onerror:
@@ -85,7 +95,15 @@ def script(rule):
 
 def needs(rule):
     """Earlier jobs' receipts. They set the order; identities decide what runs, not time stamps."""
-    return ancient(lambda wildcards: job_of(rule, wildcards).needs)
+
+    def find(wildcards):
+        job = job_of(rule, wildcards)
+        if Path(job.receipt).exists():  # it stands, even if what it was made from is being rebuilt
+            return [ancient(receipt) for receipt in job.needs if Path(receipt).exists()]
+        # The stamp is newer than any output, so a stale file is made again even if it is the target.
+        return [RUN_STAMP, *job.needs]
+
+    return find
 
 
 def description(rule):
@@ -94,7 +112,11 @@ def description(rule):
 
 def memory(rule):
     # Taking `input` makes Snakemake ask again once the data, and so its size, is there.
-    return lambda wildcards, input, attempt: requests.memory_mb(job_of(rule, wildcards), attempt)
+    def request(wildcards, input, attempt):
+        wanted = requests.memory_mb(job_of(rule, wildcards), attempt)
+        return min(wanted, LOCAL_MB) if plan and workflow.local_exec else wanted
+
+    return request
 
 
 def runtime(rule):

@@ -21,7 +21,7 @@ class Handler(BaseHTTPRequestHandler):
         if behaviour == "busy":
             return self.send_error(503)
         self.send_response(200)
-        self.send_header("Content-Length", str(2**50 if behaviour == "huge" else len(CONTENT)))
+        self.send_header("Content-Length", str(len(CONTENT)))
         self.end_headers()
         self.wfile.write({"cut": CONTENT[:50], "wrong": CONTENT[::-1]}.get(behaviour, CONTENT))
 
@@ -59,8 +59,8 @@ def test_no_bad_file_is_left(server, tmp_path, behaviour, cause):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_an_oversized_download_is_refused(server, tmp_path):
-    server.script = ["huge"]
+def test_an_oversized_download_is_refused(server, tmp_path, monkeypatch):
+    monkeypatch.setattr(downloading, "MAX_FILE_BYTES", len(CONTENT) - 1)
     with pytest.raises(InputError, match="exceeds the limit"):
         downloading.download(tmp_path, LISTING, server.url, None)
 
@@ -70,7 +70,7 @@ def test_the_mirror_comes_first_and_is_checked(server, tmp_path, monkeypatch):
     mirrored.parent.mkdir(parents=True)
     monkeypatch.setenv("SAMEFOLD_MIRROR", str(tmp_path / "mirror"))
     mirrored.write_bytes(b"something else")
-    with pytest.raises(InputError, match="SAMEFOLD_MIRROR.*hash is wrong"):
+    with pytest.raises(InputError, match=r"SAMEFOLD_MIRROR.*hash is wrong"):
         downloading.download(tmp_path / "set", LISTING, server.url, None)
     mirrored.write_bytes(CONTENT)
     downloading.download(tmp_path / "set", LISTING, server.url, None)

@@ -1,14 +1,16 @@
 """The start of a run: one run per folder, and no trust in outputs without a good receipt."""
 
 import fcntl
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
 from samefold.errors import InputError
+from samefold.files import write_text
 from samefold.planning.build import build_plan
 from samefold.planning.code_check import check_code
-from samefold.planning.job import STATE, Job, read_facts
+from samefold.planning.job import RUN_STAMP, STATE, Job, read_facts
 from samefold.planning.plan import Plan
 from samefold.settings.loading import load_configuration
 
@@ -42,6 +44,7 @@ def start_run(overlays: Sequence[Path], command_line: Mapping[str, Any]) -> Plan
     for job in plan.jobs.values():
         job.save()
         job.error_file.unlink(missing_ok=True)
+    write_text(RUN_STAMP, str(time.time_ns()))
     return plan
 
 
