@@ -1,0 +1,1 @@
+"""Zhu et al.: multi-view classifiers that learn from a Universum."""

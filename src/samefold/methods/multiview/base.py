@@ -1,0 +1,136 @@
+"""What the Universum classifiers share: views, scaling, the Universum and the pairs' vote."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from samefold.errors import InputError
+from samefold.features.scaling import Scaler
+from samefold.features.universum import KINDS, choose_pairs
+from samefold.methods.multiview import views
+
+BLOCK_VALUES = 2**22
+
+
+class UniversumClassifier(ClassifierMixin, BaseEstimator):
+    views: Any
+    scale: str
+    generator: str
+    neighbours: int
+    random_state: Any
+
+    def pair_margins(self, X: Any) -> np.ndarray:
+        """(n_rows, n_pairs): above zero where the first class of `pairs_` wins."""
+        check_is_fitted(self)
+        return self._margins(self.scaled(X))
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Votes per class, with ties broken by summed margins; for two classes, the margin."""
+        check_is_fitted(self)
+        X = self.scaled(X)
+        step = max(1, BLOCK_VALUES // len(self.pairs_))
+        blocks = (X[start : start + step] for start in range(0, X.shape[0], step))
+        scores = np.vstack([tally(self._margins(block), self.pairs_) for block in blocks])
+        return scores[:, 1] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: Any) -> np.ndarray:
+        scores = self.decision_function(X)
+        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
+
+    def scaled(self, X: Any) -> Any:
+        """X as the fitted weights see it."""
+        if views.is_list_of_views(X):
+            X, _ = views.join_views(X, self.views_)
+        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        return self.scaler_.transform(canonical(X))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _margins(self, X: Any) -> np.ndarray:
+        raise NotImplementedError
+
+    def _start_fit(self, X: Any, y: Any) -> tuple[Any, np.ndarray]:
+        """Check the input and fit the scaler. Return X, still unscaled, and the classes' codes."""
+        self._require_choice(scale=views.SCALES, generator=KINDS)
+        self._require_number("neighbours", whole=True)
+        named = None if self.views is None else views.named_widths(self.views)
+        if views.is_list_of_views(X):
+            X, found = views.join_views(X, list(named.values()) if named else None)
+            named = named or views.named_widths(found)
+        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise InputError("a classifier needs two classes, and y has one class")
+        self.pairs_ = np.column_stack(np.triu_indices(len(self.classes_), k=1))
+        self.views_ = views.check_widths(named or {0: X.shape[1]}, X.shape[1])
+        X = canonical(X)
+        kind = views.choose_scale(X, self.views_) if self.scale == "auto" else self.scale
+        self.scaler_ = Scaler(kind, self.views_).fit(X)
+        return X, codes
+
+    def _draw_seed(self) -> int:
+        if isinstance(self.random_state, Integral):
+            return int(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31))
+
+    def _universum(self, X: Any, codes: np.ndarray, seed: int, given: Any = None) -> np.ndarray:
+        """The given pairs, checked, or new ones. The row of the earlier class comes first."""
+        if given is None:
+            options = {"kind": self.generator, "neighbours": self.neighbours}
+            return choose_pairs(X, codes, random_state=seed, **options)  # type: ignore[arg-type]
+        pairs = np.asarray(given)
+        if not pairs.size:
+            return np.empty((0, 2), np.intp)
+        if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.dtype.kind not in "iu":
+            raise InputError("universum must be an (m, 2) array of positions of rows in X")
+        if pairs.min() < 0 or pairs.max() >= len(codes):
+            raise InputError(f"universum names rows outside the {len(codes)} of X")
+        first, second = codes[pairs].T
+        if (first == second).any():
+            same = pairs[first == second][0].tolist()
+            raise InputError(f"the universum pair {same} joins two rows of the same class")
+        return np.where((first < second)[:, None], pairs, pairs[:, ::-1]).astype(np.intp)
+
+    def _require_choice(self, **choices: tuple[str, ...]) -> None:
+        for name, valid in choices.items():
+            if (value := getattr(self, name)) not in valid:
+                raise InputError(f"{name} must be one of {valid}, not {value!r}")
+
+    def _require_number(self, *names: str, zero: bool = False, whole: bool = False) -> None:
+        for name in names:
+            value: Any = getattr(self, name)
+            is_number = isinstance(value, Integral if whole else Real) and np.isfinite(value)
+            if not (is_number and (value >= 0 if zero else value > 0)):
+                wanted = f"{'whole ' * whole}number {'of at least' if zero else 'above'} 0"
+                raise InputError(f"{name} must be a {wanted}, not {value!r}")
+
+
+def tally(margins: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """A score for each row and class, highest for the winner of the pairs' vote."""
+    if len(pairs) == 1:
+        return margins * [1, -1]
+    first, second = (sparse.eye_array(pairs.max() + 1, format="csr")[side] for side in pairs.T)
+    wins = (margins > 0).astype(float)
+    summed = margins @ (first - second)
+    return wins @ first + (1 - wins) @ second + summed / (3 * (np.abs(summed) + 1))
+
+
+def canonical(X: Any) -> Any:
+    """Sparse rows without repeated entries, and with the 32-bit indices that scikit-learn takes."""
+    if not sparse.issparse(X):
+        return X
+    X = X.tocsr()
+    indices, indptr = sparse.safely_cast_index_arrays(X, np.int32)
+    rows = sparse.csr_array((X.data, indices, indptr), X.shape, copy=not X.has_canonical_format)
+    rows.sum_duplicates()
+    return rows

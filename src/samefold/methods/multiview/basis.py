@@ -1,0 +1,71 @@
+"""The coordinates in which one view's weights are solved for."""
+
+from typing import Any
+
+import numpy as np
+from scipy import linalg, sparse
+from sklearn.utils.extmath import safe_sparse_dot
+
+from samefold.limits import require_memory
+
+FORMS = ("auto", "primal", "dual")
+# Beyond these ranks, the eigendecomposition costs more than it saves.
+MAX_DENSE_RANK = 1000
+MAX_SPARSE_RANK = 300
+
+
+class Basis:
+    """A view, with a last column of ones for the bias.
+
+    In the primal form the coordinates are the view's own columns. In the dual form they are its
+    principal axes. The optimum is the same, because the weights lie in the span of the rows and
+    the penalties ignore rotations. But there are no more axes than rows, and they are
+    uncorrelated, which suits a diagonal preconditioner.
+    """
+
+    def __init__(self, X: Any, form: str) -> None:
+        n, is_sparse = X.shape[0], sparse.issparse(X)
+        self._origin = np.zeros(X.shape[1])  # of the coordinates
+        self._factors: list[Any] = []  # their product maps coordinates to weights
+        if not is_sparse:
+            X = X - self._move_origin(X)
+        limit = MAX_SPARSE_RANK if is_sparse else MAX_DENSE_RANK
+        if form == "dual" or (form == "auto" and min(X.shape) <= limit):
+            require_memory(32 * n * min(X.shape), "the dual form")
+            X = self._from_rows(X) if n < X.shape[1] else self._from_columns(X)
+        if sparse.issparse(X):
+            self.rows = sparse.hstack([X, sparse.csr_array(np.ones((n, 1)))], format="csr")
+        else:
+            self.rows = np.column_stack([X, np.ones(n)])
+
+    def to_model(self, parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Weights on the view's own uncentred columns, and intercepts, for rows of parameters."""
+        weights = parameters[:, :-1]
+        for factor in self._factors:
+            weights = weights @ factor
+        return weights, parameters[:, -1] - weights @ self._origin
+
+    def _move_origin(self, X: Any) -> np.ndarray:
+        mean = X.mean(axis=0)
+        self._origin += mean
+        return mean
+
+    def _from_rows(self, X: Any) -> np.ndarray:
+        self._move_origin(X)
+        gram = safe_sparse_dot(X, X.T, dense_output=True)
+        rounding = len(gram) * np.finfo(float).eps * gram.trace()
+        gram -= gram.mean(axis=0)
+        gram -= gram.mean(axis=1, keepdims=True)
+        values, vectors = linalg.eigh(gram, driver="evd")
+        kept = values > rounding
+        lengths, vectors = np.sqrt(values[kept]), vectors[:, kept]
+        vectors -= vectors.mean(axis=0)  # so that it does not matter whether X is centred
+        self._factors = [(vectors / lengths).T, X]
+        return vectors * lengths
+
+    def _from_columns(self, X: Any) -> np.ndarray:
+        if sparse.issparse(X):
+            X = X.toarray() - self._move_origin(X)
+        axes = linalg.eigh(X.T @ X, driver="evd")[1]
+        self._factors = [axes.T]
+        return X @ axes

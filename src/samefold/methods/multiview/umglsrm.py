@@ -1,0 +1,211 @@
+"""Universum-based multi-view global and local structural risk minimisation (reconstructed)."""
+
+import warnings
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.extmath import row_norms
+from sklearn.utils.validation import check_consistent_length
+
+from samefold.errors import InputError
+from samefold.features.scaling import Scaler
+from samefold.limits import require_memory
+from samefold.methods.folds import inner_folds
+from samefold.methods.multiview.base import UniversumClassifier, tally
+from samefold.methods.multiview.basis import FORMS
+from samefold.methods.multiview.newton import minimise
+from samefold.methods.multiview.objective import Design, Penalties
+from samefold.methods.multiview.views import spans
+
+FOLDS = 3
+ENOUGH_VALIDATION_ROWS = 1000
+STANDARD_ERRORS = 1.5  # by which more regions must beat fewer
+
+
+@dataclass(frozen=True)
+class Solution:
+    centres: np.ndarray
+    coef: np.ndarray
+    intercept: np.ndarray
+    penalties: np.ndarray
+    n_steps: int
+
+
+class UMGLSRM(UniversumClassifier):
+    """For each pair of classes and each view, a global linear model and one for each region.
+
+    `n_regions=0` gives MVU; with `mu=0` too, MVML. `mu=0` on a single view gives GLSRM.
+
+    Parameters
+    ----------
+    views : widths of the views that stand side by side in X, as a list or by name. X may also be
+        a list of matrices, one for each view.
+    n_regions : the number of k-means regions with local models, or a list to choose from on
+        the training rows. More regions must be clearly better than fewer to be chosen.
+    c : weight of the ridge penalty.
+    mu : weight of the squared scores of Universum points.
+    gamma : weight of the disagreement between the views' global models.
+    coupling : weight of the squared distance between local and global models (λ).
+    generator, neighbours : how the Universum is made; see `features.universum.choose_pairs`.
+    scale : "views", "standard", "tfidf" or "none". "auto" takes tf-idf for sparse counts, nothing
+        for rows of unit length, and otherwise "views".
+    form : "primal" solves for each view's columns, "dual" in the span of its rows, and "auto"
+        takes the cheaper. The model is the same.
+    tol, max_iter : Newton's method stops when the gradient has shrunk by `tol`.
+
+    Attributes
+    ----------
+    n_regions_, centres_ : the regions.
+    validation_accuracy_ : for each number of regions, if there was a choice.
+    universum_ : (m, 2) positions of training rows.
+    pairs_ : (n_pairs, 2) positions in `classes_`.
+    coef_ : (n_pairs, 1 + n_regions_, n_features) on `scaled(X)`; the global model comes first.
+    intercept_ : (n_pairs, 1 + n_regions_, n_views).
+    penalties_ : each pair's objective without its hinge loss.
+
+    >>> X = [[0, 10], [1, 12], [4, 30], [5, 31]]
+    >>> UMGLSRM(views=[1, 1]).fit(X, list("aabb")).predict([[4, 28]]).tolist()
+    ['b']
+    """
+
+    def __init__(
+        self,
+        views: Any = None,
+        *,
+        n_regions: Any = (0, 3),
+        c: float = 1.0,
+        mu: float = 1.0,
+        gamma: float = 0.1,
+        coupling: float = 3.0,
+        generator: str = "cibu",
+        neighbours: int = 3,
+        scale: str = "auto",
+        form: str = "auto",
+        tol: float = 3e-3,
+        max_iter: int = 100,
+        random_state: Any = 0,
+    ) -> None:
+        self.views = views
+        self.n_regions = n_regions
+        self.c = c
+        self.mu = mu
+        self.gamma = gamma
+        self.coupling = coupling
+        self.generator = generator
+        self.neighbours = neighbours
+        self.scale = scale
+        self.form = form
+        self.tol = tol
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, groups: Any = None, universum: Any = None) -> Self:
+        """`universum` replaces the generated pairs. Validation always generates its own."""
+        self._require_number("c", "coupling", "tol")
+        self._require_number("mu", "gamma", zero=True)
+        self._require_number("max_iter", whole=True)
+        self._require_choice(form=FORMS)
+        candidates = self._candidates()
+        X, codes = self._start_fit(X, y)
+        check_consistent_length(codes, groups)
+        seed = self._draw_seed()
+
+        scaled = self.scaler_.transform(X)
+        self.universum_ = self._universum(scaled, codes, seed, universum if self.mu else [])
+        self.validation_accuracy_: dict[int, float] = {}
+        n_regions = self._choose(candidates, X, codes, groups, seed) if candidates[1:] else None
+        design = Design(scaled, codes, self.views_, self.form)
+        solution = self._solve(design, scaled, self.universum_, n_regions or candidates[0], seed)
+        self.centres_, self.n_regions_ = solution.centres, len(solution.centres)
+        self.coef_, self.intercept_ = solution.coef, solution.intercept
+        self.penalties_, self.n_iter_ = solution.penalties, solution.n_steps
+        return self
+
+    def penalty_weights(self) -> Penalties:
+        return Penalties(self.c, self.mu, self.gamma, self.coupling)
+
+    def _margins(self, X: Any) -> np.ndarray:
+        return _margins(X, self.centres_, self.coef_, self.intercept_)
+
+    def _candidates(self) -> list[int]:
+        given = np.array(self.n_regions, object).ravel().tolist()
+        if not given or not all(isinstance(count, Integral) and count >= 0 for count in given):
+            raise InputError(
+                f"n_regions must be a whole number from 0, or a list of them: {self.n_regions!r}"
+            )
+        return sorted({int(count) for count in given})
+
+    def _choose(
+        self, candidates: list[int], X: Any, codes: np.ndarray, groups: Any, seed: int
+    ) -> int:
+        """Scaling, Universum and regions are learned anew without each fold's validation rows."""
+        hits = np.empty((len(candidates), 0), int)
+        for train, held_out in inner_folds(codes, FOLDS, seed, groups):
+            scaler = Scaler(self.scaler_.kind, self.views_).fit(X[train])
+            rows, unseen = scaler.transform(X[train]), scaler.transform(X[held_out])
+            universum = self._universum(rows, codes[train], seed, None if self.mu else [])
+            design = Design(rows, codes[train], self.views_, self.form)
+            solutions = (self._solve(design, rows, universum, count, seed) for count in candidates)
+            margins = (_margins(unseen, s.centres, s.coef, s.intercept) for s in solutions)
+            predicted = np.array([tally(m, self.pairs_).argmax(axis=1) for m in margins])
+            hits = np.hstack([hits, predicted == codes[held_out]])
+            if hits.shape[1] >= ENOUGH_VALIDATION_ROWS:
+                break
+        if hits.size:
+            self.validation_accuracy_ = dict(zip(candidates, hits.mean(1).tolist(), strict=True))
+        best = 0
+        for rival in range(1, len(candidates)):
+            gains = hits[rival] - hits[best]
+            if gains.sum() > STANDARD_ERRORS * np.sqrt(np.count_nonzero(gains)):
+                best = rival
+        return candidates[best]
+
+    def _solve(
+        self, design: Design, X: Any, universum: np.ndarray, n_regions: int, seed: int
+    ) -> Solution:
+        centres = _find_centres(X, n_regions, seed)
+        shape = (len(self.pairs_), 1 + len(centres))
+        require_memory(8 * np.prod(shape) * X.shape[1], f"a model for each of {shape[0]} pairs")
+        coef, intercept = np.empty((*shape, X.shape[1])), np.empty((*shape, len(self.views_)))
+        penalties, most_steps = np.empty(shape[0]), 0
+        weights = self.penalty_weights()
+        for objective in design.objectives(affinities(X, centres), universum, weights):
+            batch = objective.batch
+            parameters, penalties[batch], n_steps = minimise(objective, self.tol, self.max_iter)
+            most_steps = max(most_steps, n_steps)
+            models = objective.uncentred(parameters).reshape(-1, design.width)
+            for view, columns in enumerate(spans(self.views_)):
+                w, b = design.bases[view].to_model(models[:, design.spans[view]])
+                coef[batch, :, columns] = w.reshape(len(parameters), shape[1], -1)
+                intercept[batch, :, view] = b.reshape(len(parameters), -1)
+        return Solution(centres, coef, intercept, penalties, most_steps)
+
+
+def affinities(X: Any, centres: np.ndarray) -> np.ndarray:
+    """(n_rows, n_regions): highest for the nearest centre, and linear in the row."""
+    return X @ centres.T - row_norms(centres, squared=True) / 2
+
+
+def _find_centres(X: Any, n_regions: int, seed: int) -> np.ndarray:
+    if not n_regions:
+        return np.empty((0, X.shape[1]))
+    # With too few distinct rows, some regions stay empty. Their models follow the global one.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        k_means = KMeans(min(n_regions, X.shape[0]), n_init=1, random_state=seed)
+        return k_means.fit(X).cluster_centers_
+
+
+def _margins(X: Any, centres: np.ndarray, coef: np.ndarray, intercept: np.ndarray) -> np.ndarray:
+    """The mean over views, and over the global model and that of each row's region."""
+    n_views, offsets = intercept.shape[2], intercept.sum(axis=2)
+    if not len(centres):
+        return (X @ coef[:, 0].T + offsets[:, 0]) / n_views
+    margins, models = np.empty((X.shape[0], len(coef))), affinities(X, centres).argmax(axis=1) + 1
+    for model in np.unique(models):
+        rows = np.flatnonzero(models == model)
+        margins[rows] = X[rows] @ (coef[:, 0] + coef[:, model]).T + offsets[:, 0] + offsets[:, model]
+    return margins / (2 * n_views)
