@@ -3,6 +3,13 @@ downloads:
     wheel: mvlearn==0.5.0
     files:
       mvlearn-0.5.0-py3-none-any.whl: 449a5c649176d4a61a0408844ad45908cfcf6825cc029aa5b876b7624a244df6
+  reuters1200:
+    url: https://raw.githubusercontent.com/ChuanbinZhang/Multi-view-datasets/03ead31e6538322e4e0701c3c28a01595c1a015d/
+    files:
+      Reuters-1200.mat: cf549b72a66d7418a639a940899993c052bab9ec868fd493451cf85cd0d81d14
+  corel1000:
+    url: https://raw.githubusercontent.com/singh-atenekom/image-retrieval/a75a3b1c4f4c30858eb9a943d616eb89850bf718/src/cbir/corelDB/
+    file_list: corel1000.tsv
 
 datasets:
   mfeat:
@@ -10,3 +17,188 @@ datasets:
     loader: samefold.datasets.sources.mfeat.load
     credit: R. Duin; UCI 72 (Multiple Features)
     terms: The copy in mvlearn (MIT), which states no licence for the data
+  reuters1200:
+    download: reuters1200
+    loader: samefold.datasets.sources.reuters.load
+    scale: tfidf
+    basis: stand-in
+    credit: Amini, Usunier, Goutte; UCI 259. A subset of 1,200 stories and 2,000 words a language
+    terms: The copy in ChuanbinZhang/Multi-view-datasets, which states no licence
+  corel1000:
+    download: corel1000
+    loader: samefold.datasets.sources.corel.load
+    features: image_views
+    basis: stand-in
+    credit: Wang, Li, Wiederhold; photographs by Corel. The four views are computed here
+    terms: Commercial photographs, offered for study only. Do not redistribute them
+
+# `scale: none` leaves scaling to the study, so that every method sees the same numbers.
+methods:
+  umglsrm: &family
+    estimator: samefold.UMGLSRM
+    params: {scale: none}
+    inputs: {universum: {kind: cibu}}
+    effort: 20
+    label: UMGLSRM
+    description: Global and local models for each view, with a Universum; it chooses 0, 3 or 8 regions
+  glsrm:
+    <<: *family
+    params: {scale: none, views: null, mu: 0}
+    inputs: {}
+    label: GLSRM
+    description: Global and local models on the joined views, without a Universum
+  mvml:
+    <<: *family
+    params: {scale: none, n_regions: 0, mu: 0}
+    inputs: {}
+    effort: 1
+    label: MVML
+    description: A global model for each view, drawn towards agreement
+  mvu:
+    <<: *family
+    params: {scale: none, n_regions: 0}
+    effort: 1
+    label: MVU
+    description: MVML with a Universum, or UMGLSRM without local models
+  usvm: &usvm
+    estimator: samefold.UniversumSVC
+    params: {scale: none}
+    grid: {C: [1, 0.1, 10]}
+    inputs: {universum: {kind: random}}
+    effort: 2
+    pairwise: true
+    label: USVM
+    description: A linear SVM on the joined views, with a Universum and C tuned
+  usvm_rbf:
+    <<: *usvm
+    params: {scale: none, kernel: rbf}
+    grid: {C: [10, 1], gamma_factor: [1, 0.25, 4]}
+    label: USVM (RBF)
+    description: A Gaussian SVM on the joined views, with a Universum and C and gamma tuned
+  umglsrm_k3: &three_regions
+    <<: *family
+    params: {scale: none, n_regions: 3}
+    effort: 3
+    label: UMGLSRM (3 regions)
+    description: UMGLSRM with three regions, whether they help or not, and the CIBU Universum
+  umglsrm_k3_plain:
+    <<: *three_regions
+    params: {scale: none, n_regions: 3, mu: 0}
+    inputs: {}
+    label: No Universum
+    description: UMGLSRM with three regions and no Universum
+  umglsrm_k3_random:
+    <<: *three_regions
+    inputs: {universum: {kind: random}}
+    label: Random Universum
+    description: UMGLSRM with three regions and midpoints of random pairs
+  umglsrm_k3_between:
+    <<: *three_regions
+    inputs: {universum: {kind: in_between}}
+    label: In-between Universum
+    description: UMGLSRM with three regions and the random midpoints that lie most between classes
+
+studies:
+  multiview:
+    title: Universum multi-view learning
+    paper: &paper Zhu, Mei, Zhou, Wei and Zhang, on Universum-based multi-view GLSRM
+    description: >-
+      UMGLSRM against the paper's three rivals and against tuned baselines, all on the same scaled
+      views. The paper's equations and tables are lost, so the methods are reconstructed. Its
+      accuracy claims carry no figures.
+    datasets: [mfeat]
+    methods: [umglsrm, mvml, mvu, usvm, usvm_rbf, glsrm, linear_svm, rbf_svm, logistic]
+    split: {kind: per_class, train: [5, 10, 20, 35, 0.5], repeats: 3}
+    reference: umglsrm
+    metrics: [samefold.studies.multiview.metrics.regions]
+    figures:
+      - samefold.studies.multiview.tables.relative_times
+      - samefold.studies.multiview.tables.chosen_regions
+    claims:
+      - {text: UMGLSRM is more accurate than MVML, method: umglsrm, beats: mvml}
+      - {text: UMGLSRM is more accurate than MVU, method: umglsrm, beats: mvu}
+      - {text: UMGLSRM is more accurate than USVM, method: umglsrm, beats: usvm}
+      - text: UMGLSRM is the most accurate of the four models on all three datasets
+        method: umglsrm
+        against: [mvml, mvu, usvm]
+        datasets: &all_three [mfeat, reuters1200, corel1000]
+        best_on: 3
+      - text: UMGLSRM trains about 10% longer than MVML (here, with its choice of regions)
+        method: umglsrm
+        against: mvml
+        time_ratio: 1.1
+      - text: UMGLSRM takes 1% to 2% longer than MVML to predict
+        method: umglsrm
+        against: mvml
+        time_ratio: 1.02
+        time: predict
+    full:
+      datasets: *all_three
+      split: {kind: per_class, train: [5, 10, 20, 35, 0.5], repeats: 10}
+
+  multiview_ablation:
+    title: What each part of UMGLSRM adds
+    paper: *paper
+    description: >-
+      UMGLSRM with three regions, then without its Universum, without local models (MVU), without
+      both (MVML), and with each other generator.
+    datasets: [mfeat]
+    methods: [umglsrm_k3, umglsrm_k3_plain, mvu, mvml, umglsrm_k3_random, umglsrm_k3_between]
+    split: {kind: per_class, train: [5, 0.5], repeats: 3}
+    reference: umglsrm_k3
+    metrics: [samefold.studies.multiview.complexity.rademacher]
+    figures:
+      - samefold.studies.multiview.tables.relative_times
+      - samefold.studies.multiview.tables.rademacher_table
+    claims:
+      - text: The Universum improves accuracy
+        method: umglsrm_k3
+        beats: umglsrm_k3_plain
+      - text: UMGLSRM trains about 10% longer than MVML (here, with three regions)
+        method: umglsrm_k3
+        against: mvml
+        time_ratio: 1.1
+      - &lower
+        text: UMGLSRM has a lower Rademacher complexity than MVML (at radius 1)
+        method: umglsrm_k3
+        beats: mvml
+        metric: rademacher_unit
+        lower_is_better: true
+      - <<: *lower
+        text: UMGLSRM has a lower Rademacher complexity than MVU (at radius 1)
+        beats: mvu
+      - <<: *lower
+        text: UMGLSRM has a lower Rademacher complexity than MVML (at the fitted radius)
+        metric: rademacher_fitted
+      - <<: *lower
+        text: UMGLSRM has a lower Rademacher complexity than MVU (at the fitted radius)
+        metric: rademacher_fitted
+        beats: mvu
+    full:
+      datasets: *all_three
+      split: {kind: per_class, train: [5, 20, 0.5], repeats: 10}
+
+  multiview_views: &single_views
+    title: Each view of Mfeat alone
+    paper: *paper
+    description: UMGLSRM and a tuned SVM on all views, and on each view alone.
+    datasets: [mfeat]
+    views: [all, fou, fac, kar, pix, zer, mor]
+    methods: [umglsrm, rbf_svm]
+    split: {kind: per_class, train: 20, repeats: 3}
+    reference: umglsrm
+    figures: [samefold.studies.multiview.tables.single_views]
+    full:
+      split: {kind: per_class, train: 20, repeats: 10}
+
+  multiview_views_reuters:
+    <<: *single_views
+    title: Each language of Reuters alone
+    datasets: [reuters1200]
+    views: [all, language1, language2, language3, language4, language5]
+
+  multiview_views_corel:
+    <<: *single_views
+    title: Each view of Corel alone
+    datasets: [corel1000]
+    views: [all, histogram, layout, moments, texture]

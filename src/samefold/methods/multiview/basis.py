@@ -11,7 +11,8 @@ from samefold.limits import require_memory
 FORMS = ("auto", "primal", "dual")
 # Beyond these ranks, the eigendecomposition costs more than it saves.
 MAX_DENSE_RANK = 1000
-MAX_SPARSE_RANK = 300
+MAX_SPARSE_RANK = 400
+MAX_FILLED_VALUES = 2**22  # the dual form of a sparse view is dense
 
 
 class Basis:
@@ -29,8 +30,7 @@ class Basis:
         self._factors: list[Any] = []  # their product maps coordinates to weights
         if not is_sparse:
             X = X - self._move_origin(X)
-        limit = MAX_SPARSE_RANK if is_sparse else MAX_DENSE_RANK
-        if form == "dual" or (form == "auto" and min(X.shape) <= limit):
+        if form == "dual" or (form == "auto" and _dual_is_cheaper(X)):
             require_memory(32 * n * min(X.shape), "the dual form")
             X = self._from_rows(X) if n < X.shape[1] else self._from_columns(X)
         if sparse.issparse(X):
@@ -69,3 +69,10 @@ class Basis:
         axes = linalg.eigh(X.T @ X, driver="evd")[1]
         self._factors = [axes.T]
         return X @ axes
+
+
+def _dual_is_cheaper(X: Any) -> bool:
+    rank = min(X.shape)
+    if sparse.issparse(X):
+        return bool(rank <= MAX_SPARSE_RANK and X.shape[0] * rank <= MAX_FILLED_VALUES)
+    return bool(rank <= MAX_DENSE_RANK)

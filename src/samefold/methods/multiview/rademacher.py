@@ -33,7 +33,8 @@ def rademacher_complexity(
     regions = affinities(X, model.centres_)
     unit = np.empty(len(design.pairs))
     for objective in design.objectives(regions, model.universum_, model.penalty_weights()):
-        unit[objective.batch] = 2 * _mean_supremum(objective, signs) / objective.n_rows
+        suprema = _mean_supremum(objective.in_single_precision(), signs)
+        unit[objective.batch] = 2 * suprema / objective.n_rows
     return Complexity(unit, unit * np.sqrt(model.penalties_))
 
 
@@ -46,7 +47,8 @@ def _mean_supremum(objective: Objective, signs: np.ndarray) -> np.ndarray:
     for drawn in signs:
         at_slots = drawn[objective.row]
         means = np.bincount(pair, at_slots * (objective.model == 0)) / objective.n_rows
-        pulled = objective.pull_back(np.tile(share * (at_slots - means[pair]), (n_views, 1)))
+        centred = (share * (at_slots - means[pair])).astype(np.float32)
+        pulled = objective.pull_back(np.tile(centred, (n_views, 1)))
         enough = RESIDUAL**2 * inner(pulled, precondition(pulled))
         solved = conjugate_gradients(objective, no_rows, pulled, precondition, enough)
         total += np.sqrt(inner(pulled, solved))

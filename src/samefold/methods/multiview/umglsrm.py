@@ -23,7 +23,7 @@ from samefold.methods.multiview.views import spans
 
 FOLDS = 3
 ENOUGH_VALIDATION_ROWS = 1000
-STANDARD_ERRORS = 1.5  # by which more regions must beat fewer
+STANDARD_ERRORS = 1.0  # by which more regions must beat fewer
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class UMGLSRM(UniversumClassifier):
         self,
         views: Any = None,
         *,
-        n_regions: Any = (0, 3),
+        n_regions: Any = (0, 3, 8),
         c: float = 1.0,
         mu: float = 1.0,
         gamma: float = 0.1,
