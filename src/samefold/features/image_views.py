@@ -76,7 +76,9 @@ def _texture(grey: np.ndarray) -> np.ndarray:
         second = levels[down:, right : width - left]
         joint = _shares(first * GREY_LEVELS + second, gaps.size).reshape(gaps.shape)
         joint = (joint + joint.T) / 2
-        statistics += [term.sum() for term in (joint**2, joint * gaps, joint / (1 + gaps), entr(joint))]
+        statistics += [
+            term.sum() for term in (joint**2, joint * gaps, joint / (1 + gaps), entr(joint))
+        ]
     return np.array(statistics)
 
 

@@ -63,7 +63,10 @@ def count_enclosing_links(A: Any, B: Any, links: np.ndarray, pool: np.ndarray) -
     starts, ends = links.T
     counts = []
     lengths = np.concatenate(
-        [row_norms(A[starts[s]] - B[ends[s]], squared=True) for s in _blocks(len(links), A.shape[1])]
+        [
+            row_norms(A[starts[s]] - B[ends[s]], squared=True)
+            for s in _blocks(len(links), A.shape[1])
+        ]
     )
     for block in _blocks(len(pool), max(len(links), A.shape[1])):
         midpoints = (A[pool[block, 0]] + B[pool[block, 1]]) / 2
@@ -78,7 +81,8 @@ def _nearest_links(A: Any, B: Any, neighbours: int) -> np.ndarray:
     n_a, n_b = A.shape[0], B.shape[0]
     links, candidates, candidate_distances = [], [], []
     for block in _blocks(n_a, n_b):
-        distances = _squared_distances(A[block], B)
+        # Rounded, equal distances tie exactly, however the rows are stored.
+        distances = _squared_distances(A[block], B).astype(np.float32)
         rows, found = _smallest(distances.T.copy(), neighbours)
         candidates.append(rows + block.start)
         candidate_distances.append(found)

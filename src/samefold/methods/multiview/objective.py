@@ -85,11 +85,15 @@ class Objective:
         for code, (own, slots) in self._classes.items():
             size = design.sizes[code]
             starts[pairs == code] = np.arange(slots.start, slots.stop, n_models * size)
-            position, self.model[slots], rank = np.indices((len(own), n_models, size)).reshape(3, -1)
+            position, self.model[slots], rank = np.indices((len(own), n_models, size)).reshape(
+                3, -1
+            )
             self.pair[slots], self.row[slots] = own[position], design.members[code][rank]
         # A model answers for its own region's rows. Elsewhere, its sign is 0.
         self.counted = (self.model == 0) | (self.model == _local_model(affinities)[self.row])
-        self.sign = np.where(design.codes[self.row] == pairs[self.pair, 0], 1.0, -1.0) * self.counted
+        self.sign = (
+            np.where(design.codes[self.row] == pairs[self.pair, 0], 1.0, -1.0) * self.counted
+        )
         self.n_rows = design.sizes[pairs].sum(axis=1)
 
         self._blocks = design.blocks
@@ -219,7 +223,9 @@ class Objective:
         for code, (own, slots) in self._classes.items():
             sums = np.empty((len(own) * self.shape[1], self.design.width), weights.dtype)
             for view, block in enumerate(blocks[code]):
-                sums[:, self.design.spans[view]] = weights[view, slots].reshape(len(sums), -1) @ block
+                sums[:, self.design.spans[view]] = (
+                    weights[view, slots].reshape(len(sums), -1) @ block
+                )
             total[own] += sums.reshape(len(own), *self.shape[1:])
         return total
 

@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from sklearn.cluster import KMeans
+from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import row_norms
 from sklearn.utils.validation import check_consistent_length
@@ -193,10 +193,13 @@ def affinities(X: Any, centres: np.ndarray) -> np.ndarray:
 def _find_centres(X: Any, n_regions: int, seed: int) -> np.ndarray:
     if not n_regions:
         return np.empty((0, X.shape[1]))
+    starts, _ = kmeans_plusplus(X, min(n_regions, X.shape[0]), random_state=seed)
+    # Documents that share no word with any start are equally far from all. Rounding must not
+    # decide their regions, or dense and sparse storage would give different models.
+    starts *= 1 + 1e-9 * np.arange(len(starts))[:, None]
     # With too few distinct rows, some regions stay empty. Their models follow the global one.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        k_means = KMeans(min(n_regions, X.shape[0]), n_init=1, random_state=seed)
-        return k_means.fit(X).cluster_centers_
+        return KMeans(len(starts), init=starts, n_init=1).fit(X).cluster_centers_
 
 
 def _margins(X: Any, centres: np.ndarray, coef: np.ndarray, intercept: np.ndarray) -> np.ndarray:
@@ -207,5 +210,7 @@ def _margins(X: Any, centres: np.ndarray, coef: np.ndarray, intercept: np.ndarra
     margins, models = np.empty((X.shape[0], len(coef))), affinities(X, centres).argmax(axis=1) + 1
     for model in np.unique(models):
         rows = np.flatnonzero(models == model)
-        margins[rows] = X[rows] @ (coef[:, 0] + coef[:, model]).T + offsets[:, 0] + offsets[:, model]
+        margins[rows] = (
+            X[rows] @ (coef[:, 0] + coef[:, model]).T + offsets[:, 0] + offsets[:, model]
+        )
     return margins / (2 * n_views)

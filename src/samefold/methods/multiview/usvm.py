@@ -134,7 +134,9 @@ class UniversumSVC(UniversumClassifier):
             self.dual_coef_: list[np.ndarray] = []
             self.squared_radii_: list[np.ndarray] = []  # |a-b|²/4
 
-    def _fit_kernel(self, pair: int, rows: Any, points: Points, kernel: np.ndarray, squared_radii: np.ndarray) -> None:
+    def _fit_kernel(
+        self, pair: int, rows: Any, points: Points, kernel: np.ndarray, squared_radii: np.ndarray
+    ) -> None:
         weights = float(self.C), float(self.C * self.universum_weight), float(self.epsilon)
         beta, n_passes = solve_dual(kernel, points.signs, *weights, float(self.tol), self.max_iter)
         if n_passes == self.max_iter:
