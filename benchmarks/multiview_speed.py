@@ -81,7 +81,7 @@ def measure_memory() -> None:
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh_processes:
         print_table(
             ["Regions", "CPU seconds to fit", "Peak memory of the process (GB)", "Accuracy (%)"],
-            fresh_processes.map(fit_large, [3, UMGLSRM().n_regions]),
+            fresh_processes.map(fit_large, [UMGLSRM().n_regions]),
         )
 
 

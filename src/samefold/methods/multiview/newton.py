@@ -17,13 +17,12 @@ SUFFICIENT_DECREASE = 1e-4
 def minimise(objective: Objective, tol: float, max_iter: int) -> tuple[np.ndarray, np.ndarray, int]:
     """The parameters that minimise J, each pair's t'Qt there, and the number of Newton steps."""
     parameters = np.zeros(objective.shape)
-    scores = objective.scores(parameters)
+    scores = np.zeros((len(objective.design.spans), objective.slots.size))
+    on_parameters, on_scores = parameters.copy(), scores.copy()  # the two parts of Qt
     single, target = objective.in_single_precision(), None
     for n_steps in range(max_iter + 1):
         shortfall = _shortfall(objective, scores)
-        on_parameters = objective.penalise_parameters(parameters)
-        on_scores = objective.penalise_scores(scores)
-        descent = objective.pull_back(objective.sign * shortfall - on_scores) - on_parameters
+        descent = objective.pull_back(objective.slots.sign * shortfall - on_scores) - on_parameters
         active = shortfall > 0
         precondition = single.preconditioner(active)
         # In the preconditioner's norm, the test does not depend on the columns' units.
@@ -40,12 +39,17 @@ def minimise(objective: Objective, tol: float, max_iter: int) -> tuple[np.ndarra
         enough = np.maximum(FORCING**2 * size, np.where(size <= target, np.inf, target / 2))
         direction = conjugate_gradients(single, active, rounded, precondition, enough).astype(float)
         change = objective.scores(direction)
+        on_direction = objective.penalise_parameters(direction)
+        on_change = objective.penalise_scores(change)
         slope = inner(direction, on_parameters) + objective.sum_by_pair(change * on_scores)
-        curvature = objective.penalty(direction, change)
+        curvature = inner(direction, on_direction) + objective.sum_by_pair(change * on_change)
         steps = _backtrack(objective, scores, change, slope, curvature, inner(descent, direction))
         parameters += steps[:, None, None] * direction
-        scores += steps[objective.pair] * change
-    return parameters, objective.penalty(parameters, scores), n_steps
+        on_parameters += steps[:, None, None] * on_direction
+        scores += steps[objective.slots.pair] * change
+        on_scores += steps[objective.slots.pair] * on_change
+    penalties = inner(parameters, on_parameters) + objective.sum_by_pair(scores * on_scores)
+    return parameters, penalties, n_steps
 
 
 def conjugate_gradients(
@@ -93,7 +97,7 @@ def _backtrack(
     rounding = 1e-13 * objective.n_rows * len(scores)
     steps = np.ones(len(before))
     for _ in range(MAX_HALVINGS):
-        moved = scores + steps[objective.pair] * change
+        moved = scores + steps[objective.slots.pair] * change
         growth = objective.sum_by_pair(_shortfall(objective, moved) ** 2) - before
         growth += steps * (2 * slope + steps * curvature)
         too_long = growth > rounding - SUFFICIENT_DECREASE * steps * promised
@@ -104,7 +108,7 @@ def _backtrack(
 
 
 def _shortfall(objective: Objective, scores: np.ndarray) -> np.ndarray:
-    return np.maximum(objective.counted - objective.sign * scores, 0)
+    return np.maximum(objective.slots.counted - objective.slots.sign * scores, 0)
 
 
 def _ratio(above: np.ndarray, below: np.ndarray, where: np.ndarray) -> np.ndarray:

@@ -1,9 +1,7 @@
 """UMGLSRM's objective, J = t'Qt + |max(0, 1 - At)|², for many pairs of classes at once.
 
-Parameters have the shape (pairs, models, coordinates): model 0 is global, model k belongs to
-region k - 1, and the views' coordinates stand side by side. Scores have the shape (views, slots),
-with a slot for each class, pair that it is in, model and row of the class, in that order. One
-matrix product thus scores a class for all its pairs and models. Q is never formed.
+Parameters have the shape (pairs, models, coordinates), with the views' coordinates side by side.
+Scores have the shape (views, slots): see `Slots`. Q is never formed.
 
 A bias is the model's score at the mean of its pair's rows. That halves the solver's work, and makes
 the model independent of the origin without filling sparse rows.
@@ -17,8 +15,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from samefold.methods.multiview.basis import Basis
-from samefold.methods.multiview.views import spans
+from samefold.methods.multiview.design import Design, Slots
 
 BIAS_PENALTY = 1e-4
 BATCH_VALUES = 2**20
@@ -32,39 +29,6 @@ class Penalties:
     coupling: float
 
 
-class Design:
-    """Training rows in each view's basis, by class. Any number of regions can use them."""
-
-    def __init__(self, X: Any, codes: np.ndarray, widths: list[int], form: str) -> None:
-        self.codes, self.sizes = codes, np.bincount(codes)
-        self.members = [np.flatnonzero(codes == code) for code in range(len(self.sizes))]
-        self.rank_in_class = np.empty(len(codes), np.intp)
-        self.rank_in_class[np.concatenate(self.members)] = np.concatenate(
-            [np.arange(size) for size in self.sizes]
-        )
-        self.pairs = np.column_stack(np.triu_indices(len(self.sizes), k=1))
-        self.bases = [Basis(X[:, columns], form) for columns in spans(widths)]
-        self.spans = spans([basis.rows.shape[1] for basis in self.bases])
-        self.width, self.biases = self.spans[-1].stop, [span.stop - 1 for span in self.spans]
-        self.blocks = [[basis.rows[rows] for basis in self.bases] for rows in self.members]
-        self.single_blocks = [[b.astype(np.float32) for b in views] for views in self.blocks]
-        self.squares = [[block**2 for block in views] for views in self.single_blocks]
-        self.sums = np.array([np.hstack([b.sum(axis=0) for b in views]) for views in self.blocks])
-
-    def objectives(
-        self, affinities: np.ndarray, universum: np.ndarray, penalties: Penalties
-    ) -> Iterator["Objective"]:
-        """The pairs of classes, in batches of bounded memory.
-
-        A row belongs to the region for which it has the highest affinity. Affinities are linear
-        in the row, so a midpoint's are the mean of its two rows'.
-        """
-        values = max(self.width, 2 * self.sizes.max() * len(self.bases))
-        step = max(1, BATCH_VALUES // (values * (affinities.shape[1] + 1)))
-        for start in range(0, len(self.pairs), step):
-            yield Objective(self, slice(start, start + step), affinities, universum, penalties)
-
-
 class Objective:
     def __init__(
         self,
@@ -75,32 +39,18 @@ class Objective:
         penalties: Penalties,
     ) -> None:
         self.design, self.batch, pairs = design, batch, design.pairs[batch]
+        self.slots = slots = Slots(design, pairs, affinities, universum)
         n_models = affinities.shape[1] + 1
         self.shape = (len(pairs), n_models, design.width)
-        self._lay_out_slots(pairs)
-
-        # Where the slots of each pair's two classes start.
-        starts = np.empty(pairs.shape, np.intp)
-        self.pair, self.model, self.row = np.empty((3, self.n_slots), np.intp)
-        for code, (own, slots) in self._classes.items():
-            size = design.sizes[code]
-            starts[pairs == code] = np.arange(slots.start, slots.stop, n_models * size)
-            position, self.model[slots], rank = np.indices((len(own), n_models, size)).reshape(
-                3, -1
-            )
-            self.pair[slots], self.row[slots] = own[position], design.members[code][rank]
-        # A model answers for its own region's rows. Elsewhere, its sign is 0.
-        self.counted = (self.model == 0) | (self.model == _local_model(affinities)[self.row])
-        self.sign = (
-            np.where(design.codes[self.row] == pairs[self.pair, 0], 1.0, -1.0) * self.counted
-        )
         self.n_rows = design.sizes[pairs].sum(axis=1)
 
         self._blocks = design.blocks
         self._means = (design.sums[pairs].sum(axis=1) / self.n_rows[:, None])[:, None]
         self._means[..., design.biases] = 0
 
-        in_region = np.bincount(self.pair * n_models + self.model, self.counted)
+        in_region = np.bincount(
+            slots.pair * n_models + slots.model, slots.counted, len(pairs) * n_models
+        )
         shares = in_region.reshape(-1, n_models, 1) / self.n_rows[:, None, None]
         column_penalty = np.ones(design.width)
         column_penalty[design.biases] = BIAS_PENALTY
@@ -108,8 +58,8 @@ class Objective:
         self._coupling = penalties.coupling
         differences = np.column_stack([-np.ones(n_models - 1), np.eye(n_models - 1)])
         self._ties = penalties.coupling * differences.T @ differences
-        self._agreement = penalties.gamma * (self.model == 0)
-        self._universum = self._universum_form(pairs, starts, affinities, universum, penalties.mu)
+        self._agreement = penalties.gamma * (slots.model == 0)
+        self._universum = self._universum_form(penalties.mu)
 
     def in_single_precision(self) -> Self:
         """A copy that is twice as fast, for finding directions, which need not be exact."""
@@ -120,10 +70,10 @@ class Objective:
         return single
 
     def scores(self, parameters: np.ndarray) -> np.ndarray:
-        parameters = self.uncentred(parameters)
-        scores = np.empty((len(self.design.spans), self.n_slots), parameters.dtype)
-        for code, (own, slots) in self._classes.items():
-            models = parameters[own].reshape(-1, self.design.width)
+        parameters = self.uncentred(parameters).reshape(-1, self.design.width)
+        scores = np.empty((len(self.design.spans), self.slots.size), parameters.dtype)
+        for code, (own, slots) in self.slots.by_class.items():
+            models = parameters[own]
             for view, block in enumerate(self._blocks[code]):
                 scores[view, slots] = (models[:, self.design.spans[view]] @ block.T).ravel()
         return scores
@@ -156,14 +106,8 @@ class Objective:
             penalised += (self._universum @ scores.T).T
         return penalised
 
-    def penalty(self, parameters: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        """Each pair's t'Qt."""
-        return inner(parameters, self.penalise_parameters(parameters)) + self.sum_by_pair(
-            scores * self.penalise_scores(scores)
-        )
-
     def sum_by_pair(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.pair, values.sum(axis=0))
+        return np.bincount(self.slots.pair, values.sum(axis=0))
 
     def preconditioner(self, active: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
         """Inverts the ties between models exactly, and the rest of the Hessian by its diagonal."""
@@ -187,47 +131,22 @@ class Objective:
 
         return solve
 
-    def _lay_out_slots(self, pairs: np.ndarray) -> None:
-        self._classes: dict[int, tuple[np.ndarray, slice]] = {}
-        self.n_slots = 0
-        for code in np.unique(pairs):
-            own, start = np.nonzero(pairs == code)[0], self.n_slots
-            self.n_slots += len(own) * self.shape[1] * self.design.sizes[code]
-            self._classes[code] = own, slice(start, self.n_slots)
-
-    def _universum_form(
-        self,
-        pairs: np.ndarray,
-        starts: np.ndarray,
-        affinities: np.ndarray,
-        universum: np.ndarray,
-        mu: float,
-    ) -> sparse.csr_array:
+    def _universum_form(self, mu: float) -> sparse.csr_array:
         """M'WM, where M averages two slots' scores and W holds mu n/m."""
-        design = self.design
-        position = np.full((len(design.sizes),) * 2, -1)
-        position[*pairs.T] = np.arange(len(pairs))
-        pair = position[*design.codes[universum].T]
-        ends, pair = universum[pair >= 0], pair[pair >= 0]
-        weights = mu * self.n_rows[pair] / np.bincount(pair)[pair]
-        slots = starts[pair] + design.rank_in_class[ends]
-        if self.shape[1] > 1:
-            model = _local_model(affinities[ends[:, 0]] + affinities[ends[:, 1]])
-            slots = np.vstack([slots, slots + model[:, None] * design.sizes[pairs[pair]]])
-            weights = np.tile(weights, 2)
-        places = slots[:, [0, 0, 1, 1]].ravel(), slots[:, [0, 1, 0, 1]].ravel()
-        return sparse.csr_array((np.repeat(weights / 4, 4), places), shape=(self.n_slots,) * 2)
+        ends = self.slots.midpoints.astype(np.int32)
+        pair = self.slots.pair[ends[:, 0]]
+        entries = np.repeat(mu * self.n_rows[pair] / self.slots.points_per_pair[pair] / 4, 4)
+        places = ends[:, [0, 0, 1, 1]].ravel(), ends[:, [0, 1, 0, 1]].ravel()
+        return sparse.csr_array((entries, places), shape=(self.slots.size,) * 2)
 
     def _sum_rows(self, weights: np.ndarray, blocks: list[list[Any]]) -> np.ndarray:
-        total = np.zeros(self.shape, weights.dtype)
-        for code, (own, slots) in self._classes.items():
-            sums = np.empty((len(own) * self.shape[1], self.design.width), weights.dtype)
-            for view, block in enumerate(blocks[code]):
-                sums[:, self.design.spans[view]] = (
-                    weights[view, slots].reshape(len(sums), -1) @ block
-                )
-            total[own] += sums.reshape(len(own), *self.shape[1:])
-        return total
+        total = np.zeros((self.shape[0] * self.shape[1], self.design.width), weights.dtype)
+        for code, (own, slots) in self.slots.by_class.items():
+            sums = np.empty((len(own), self.design.width), weights.dtype)
+            for view, span in enumerate(self.design.spans):
+                sums[:, span] = weights[view, slots].reshape(len(own), -1) @ blocks[code][view]
+            total[own] += sums
+        return total.reshape(self.shape)
 
     def _spread_biases(self, values: np.ndarray) -> np.ndarray:
         """Each view's last entry, at all its coordinates."""
@@ -235,11 +154,16 @@ class Objective:
         return np.repeat(values[..., biases], np.diff([-1, *biases]), axis=2)
 
 
+def objectives(
+    design: Design, affinities: np.ndarray, universum: np.ndarray, penalties: Penalties
+) -> Iterator[Objective]:
+    """All pairs of classes, in batches of bounded memory."""
+    values = max(design.width, 2 * design.sizes.max() * len(design.spans))
+    step = max(1, BATCH_VALUES // (values * (affinities.shape[1] + 1)))
+    for start in range(0, len(design.pairs), step):
+        yield Objective(design, slice(start, start + step), affinities, universum, penalties)
+
+
 def inner(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The inner product of each pair's parameters."""
     return np.vecdot(a.reshape(len(a), -1), b.reshape(len(b), -1))
-
-
-def _local_model(affinities: np.ndarray) -> np.ndarray:
-    """Each row's local model; the global one where there are no regions."""
-    return affinities.argmax(axis=1) + 1 if affinities.shape[1] else np.zeros(len(affinities), int)

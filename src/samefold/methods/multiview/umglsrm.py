@@ -17,8 +17,9 @@ from samefold.limits import require_memory
 from samefold.methods.folds import inner_folds
 from samefold.methods.multiview.base import UniversumClassifier, tally
 from samefold.methods.multiview.basis import FORMS
+from samefold.methods.multiview.design import Design
 from samefold.methods.multiview.newton import minimise
-from samefold.methods.multiview.objective import Design, Penalties
+from samefold.methods.multiview.objective import Penalties, objectives
 from samefold.methods.multiview.views import spans
 
 FOLDS = 3
@@ -173,7 +174,7 @@ class UMGLSRM(UniversumClassifier):
         coef, intercept = np.empty((*shape, X.shape[1])), np.empty((*shape, len(self.views_)))
         penalties, most_steps = np.empty(shape[0]), 0
         weights = self.penalty_weights()
-        for objective in design.objectives(affinities(X, centres), universum, weights):
+        for objective in objectives(design, affinities(X, centres), universum, weights):
             batch = objective.batch
             parameters, penalties[batch], n_steps = minimise(objective, self.tol, self.max_iter)
             most_steps = max(most_steps, n_steps)
