@@ -14,6 +14,7 @@ from samefold.evaluation.records import Record
 from samefold.evaluation.splits import make_splits
 from samefold.planning.fit_jobs import describe_recipe
 from samefold.planning.plan import Plan
+from samefold.settings.data import Scale
 from samefold.settings.loading import load_configuration, workflow_folder
 from samefold.settings.studies import StudySettings
 
@@ -30,11 +31,13 @@ def keel_table(name: str, max_rows: int | None = None) -> Dataset:
     return finish_dataset(keel.load(downloaded("keel"), name), name, max_rows=max_rows)
 
 
-def evaluate(method: str, dataset: Dataset, split: dict[str, Any], seed: int = 0) -> list[Record]:
+def evaluate(
+    method: str, dataset: Dataset, split: dict[str, Any], seed: int = 0, scale: Scale | None = None
+) -> list[Record]:
     """A built-in method, preprocessed and tuned as in a study, but in this process."""
     plan = Plan(load_configuration())
     settings = plan.configuration.settings
-    study = StudySettings(datasets=[next(iter(settings.datasets))], methods=[method])
+    study = StudySettings(datasets=[next(iter(settings.datasets))], methods=[method], scale=scale)
     fields, _ = describe_recipe(plan, study, study.datasets[0], settings.methods[method])
     fitter = Fitter(*load_method(fields, dataset, ["all"]), seed, seed)
     return [fitter.run(made) for made in make_splits(dataset, split, seed)]
