@@ -1,3 +1,3 @@
 # Defaults. A file given with --configfile is laid over these; docs/settings.md has every key.
-run: [fisher]
+run: [fisher, multiview, multiview_ablation, multiview_views]
 seed: 0

@@ -170,3 +170,14 @@ def test_the_universum_sees_no_validation_row_or_group(monkeypatch):
     assert len(seen) == 3
     for training, validation in zip(seen, validated[::2], strict=True):
         assert validation == set(groups) - training
+
+
+@every_model
+def test_a_far_origin_does_no_harm_even_in_sparse_storage(model):
+    far = sparse.csr_array(X + 1e5)
+    assert clone(model).fit(far, Y).score(far, Y) > 0.97
+
+
+def test_values_that_would_overflow_are_refused():
+    with pytest.raises(InputError, match="scale it first"):
+        UMGLSRM(scale="none").fit(1e20 * X, Y)

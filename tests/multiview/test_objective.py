@@ -116,7 +116,7 @@ def test_one_view_without_extras_is_a_squared_hinge_svm():
 @pytest.mark.parametrize("widths", [[40, 3], [30, 13]])
 def test_primal_dual_dense_and_sparse_agree(widths):
     X, y = blobs((9, 6, 5), 43)
-    X[X < 2] = 0
+    X[X < 2.5] = 0
     unseen = blobs((4, 4), 43, seed=1)[0]
     margins = [
         UMGLSRM(widths, n_regions=2, form=form, **SETTINGS)

@@ -45,9 +45,10 @@ def test_scores_match_the_box_constrained_dual(kernel):
 @pytest.mark.parametrize("kind", [np.asarray, sparse.csr_array])
 def test_liblinear_finds_the_same_model(kind, monkeypatch):
     model = UniversumSVC(max_iter=10**6, **SETTINGS | {"tol": 1e-7})
-    expected = model.fit(X, Y).pair_margins(X)
+    rows = np.where(X > 0.5, X, 0)
+    expected = model.fit(rows, Y).pair_margins(X)
     monkeypatch.setattr(usvm, "MAX_LINEAR_KERNEL_POINTS", 0)
-    np.testing.assert_allclose(model.fit(kind(X), Y).pair_margins(X), expected, atol=1e-4)
+    np.testing.assert_allclose(model.fit(kind(rows), Y).pair_margins(X), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("last", [{"epsilon": 0.5}, {"generator": "cibu"}])

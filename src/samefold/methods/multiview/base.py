@@ -74,6 +74,8 @@ class UniversumClassifier(ClassifierMixin, BaseEstimator):
         self.pairs_ = np.column_stack(np.triu_indices(len(self.classes_), k=1))
         self.views_ = views.check_widths(named or {0: X.shape[1]}, X.shape[1])
         X = canonical(X)
+        if sparse.issparse(X) and 2 * X.nnz > X.shape[0] * X.shape[1]:
+            X = X.toarray()  # about as large, faster, and it can be centred
         kind = views.choose_scale(X, self.views_) if self.scale == "auto" else self.scale
         self.scaler_ = Scaler(kind, self.views_).fit(X)
         return X, codes

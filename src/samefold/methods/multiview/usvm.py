@@ -19,7 +19,9 @@ from samefold.limits import require_memory
 from samefold.methods.multiview.base import BLOCK_VALUES, UniversumClassifier, canonical
 from samefold.methods.multiview.usvm_dual import solve_dual
 
-MAX_LINEAR_KERNEL_POINTS = 4000  # beyond this, liblinear needs less memory and time
+# liblinear beats a linear kernel matrix on very many points, and on many with few columns.
+MAX_LINEAR_KERNEL_POINTS = 4000
+FEW_POINTS = 400
 SHARING_PRODUCTS = {"C", "universum_weight", "epsilon", "kernel", "gamma", "gamma_factor"}
 
 
@@ -186,11 +188,12 @@ def _fit_together(models: list[UniversumSVC], X: Any, pairs: list[Points]) -> No
     """Fit prepared models, which differ only in settings that can share inner products."""
     for model in models:
         model._reset(X)
+    most_points = min(MAX_LINEAR_KERNEL_POINTS, max(FEW_POINTS, 5 * X.shape[1]))
     for pair, points in enumerate(pairs):
         rows, size = X[points.rows], len(points.signs)
         by_gamma = defaultdict(list)
         for model in models:
-            if model.kernel == "linear" and size > MAX_LINEAR_KERNEL_POINTS:
+            if model.kernel == "linear" and size > most_points:
                 model._fit_liblinear(pair, rows, points)
             else:
                 by_gamma[model.gamma_ if model.kernel == "rbf" else None].append(model)
