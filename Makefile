@@ -40,3 +40,5 @@ pins:
 	$(COMPILE) $(UPGRADE) -o envs/requirements.txt
 	$(COMPILE) $(UPGRADE) --extra dev -c envs/requirements.txt -o envs/development.txt
 	$(COMPILE) $(UPGRADE) --extra cnn -c envs/requirements.txt -o envs/cnn.txt
+	sed -i '/^      - /d' envs/environment.yaml
+	sed 's/^/      - /' envs/requirements.txt >> envs/environment.yaml

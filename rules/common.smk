@@ -8,17 +8,24 @@ from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
+from snakemake.settings.types import DeploymentMethod
 from snakemake.utils import min_version
 
 from samefold.errors import InputError
 from samefold.planning import resources as requests
-from samefold.planning.job import RUN_STAMP, Job, job_file
+from samefold.planning.job import PACKAGE_LINKS, RUN_STAMP, Job, job_file
 
 min_version("9.27")
 
 ENVIRONMENT = Path(workflow.basedir, "envs", "environment.yaml")
+IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 # `exec` makes Snakemake the job's parent, so that the job can tell when the run is killed.
-RUN_JOB = "exec python {input.script:q} {params.job:q} >{log:q} 2>&1"
+PYTHON = f"PYTHONPATH={PACKAGE_LINKS} exec python" if IN_CONDA else "exec python"
+START_JOB = f"{PYTHON} {{input.script:q}} {{params.job:q}}"
+RUN_JOB = f"{START_JOB} >{{log:q}} 2>&1"
+RUN_JOB_VISIBLY = f"{START_JOB} 2> >(tee {{log:q}} >&2)"
+GRANT = "SAMEFOLD_ATTEMPT={resources.attempt} SAMEFOLD_GRANTED_MB={resources.mem_mb}"
+RUN_FIT_JOB = RUN_JOB if workflow.is_main_process else f"{GRANT} {RUN_JOB}"
 
 # Jobs call plain `python`: this interpreter, unless a conda environment is put before it.
 os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
@@ -36,7 +43,10 @@ def plan_run():
                 print(*closing_lines(planned), sep="\n", file=sys.stderr)
 
     try:
-        planned = start_run(list(map(Path, workflow.configfiles)), workflow.config_settings.config)
+        overlays, command_line = workflow.configfiles, workflow.config_settings.config
+        planned = start_run(
+            list(map(Path, overlays)), command_line, ENVIRONMENT if IN_CONDA else None
+        )
     except (InputError, OSError) as error:
         print(error, file=sys.stderr)
         sys.exit(2)
@@ -61,8 +71,10 @@ onstart:
         # Given both -j and --cores, Snakemake would follow -j alone.
         workflow.register_resource("_cores", workflow.cores)
         workflow.register_resource("mem_mb", LOCAL_MB)
-        if not workflow.deployment_settings.deployment_method:
+        if not IN_CONDA:
             start_server()
+    else:
+        os.environ.update(SAMEFOLD_RETRIES=str(workflow.execution_settings.retries))
 
 
 onerror:
@@ -114,7 +126,9 @@ def memory(rule):
     # Taking `input` makes Snakemake ask again once the data, and so its size, is there.
     def request(wildcards, input, attempt):
         wanted = requests.memory_mb(job_of(rule, wildcards), attempt)
-        return min(wanted, LOCAL_MB) if plan and workflow.local_exec else wanted
+        return (
+            min(wanted, LOCAL_MB) if plan and workflow.local_exec else wanted + requests.CLUSTER_MB
+        )
 
     return request
 
@@ -123,6 +137,10 @@ def runtime(rule):
     return lambda wildcards, input, attempt: requests.runtime_minutes(
         job_of(rule, wildcards), attempt
     )
+
+
+def attempt_number(wildcards, attempt):
+    return attempt
 
 
 def fit_threads(wildcards):

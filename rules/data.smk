@@ -13,7 +13,7 @@ rule download_files:
     params:
         job=description("download_files"),
     shell:
-        "exec python {input.script:q} {params.job:q} 2> >(tee {log:q} >&2)"
+        RUN_JOB_VISIBLY
 
 
 rule prepare_dataset:

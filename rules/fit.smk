@@ -73,7 +73,8 @@ rule fit_block:
     resources:
         mem_mb=memory("fit_block"),
         runtime=runtime("fit_block"),
+        attempt=attempt_number,
     params:
         job=description("fit_block"),
     shell:
-        RUN_JOB
+        RUN_FIT_JOB

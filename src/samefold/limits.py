@@ -1,5 +1,6 @@
 """Sizes beyond which Samefold refuses, rather than exhaust the machine."""
 
+import os
 from pathlib import Path
 
 import psutil
@@ -18,8 +19,10 @@ CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limi
 
 
 def machine_memory() -> int:
-    """Bytes of memory in this machine or, if that is less, in its container."""
+    """Bytes of memory in this machine or, if less, in its container or cluster job."""
     limits = [Path(file).read_text().strip() for file in CGROUP_LIMITS if Path(file).exists()]
+    if megabytes := os.environ.get("SAMEFOLD_GRANTED_MB"):
+        limits.append(str(int(megabytes) * 2**20))
     return min([psutil.virtual_memory().total, *(int(n) for n in limits if n.isdigit())])
 
 

@@ -19,6 +19,8 @@ from samefold.evaluation.splits import Split, seed_of
 from samefold.evaluation.tuning import predict_settings, tune
 from samefold.importing import Reference, resolve
 
+OUT_OF_MEMORY = "out of memory"
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -135,6 +137,6 @@ def empty_record(split: Split, **outcome: Any) -> Record:
 
 def failed_record(split: Split, error: BaseException) -> Record:
     out_of_memory = isinstance(error, MemoryError)
-    kind = "out of memory" if out_of_memory else type(error).__name__
+    kind = OUT_OF_MEMORY if out_of_memory else type(error).__name__
     message = clean_message(f"{kind}: {error}".removesuffix(": "))
     return empty_record(split, status="failed", message=message, retryable=out_of_memory)

@@ -9,8 +9,8 @@ from samefold.settings.loading import Configuration
 from samefold.settings.studies import StudySettings
 
 
-def build_plan(configuration: Configuration) -> Plan:
-    plan = Plan(configuration)
+def build_plan(configuration: Configuration, environment: str = "") -> Plan:
+    plan = Plan(configuration, environment)
     studies = {name: configuration.study(name) for name in configuration.selected_studies()}
     for name, study in studies.items():
         _plan_study(plan, name, study)

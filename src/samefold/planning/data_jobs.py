@@ -10,7 +10,7 @@ from samefold.files import slug
 from samefold.hashing import derive_seed, digest, hash_path
 from samefold.limits import require_file_size
 from samefold.planning.job import Job
-from samefold.planning.plan import Plan, identify, own_code
+from samefold.planning.plan import Plan, own_code
 from samefold.settings.base import Code
 from samefold.settings.studies import Noise
 
@@ -37,7 +37,9 @@ def add_data_job(
     code: Sequence[Code] = (),
 ) -> Job:
     """A job that makes one HDF5 file from `settings` and from the outputs of `sources`."""
-    identity = identify(rule, [settings, {k: job.identity for k, job in sources.items()}], code)
+    identity = plan.identify(
+        rule, [settings, {k: job.identity for k, job in sources.items()}], code
+    )
     paths = {keyword: job.outputs[0] for keyword, job in sources.items()}
     needs = [job.receipt for job in sources.values()]
     cost = {"data": needs[0]}
@@ -71,7 +73,7 @@ def plan_prepared(plan: Plan, name: str) -> Job:
         source, needs = Path(download.task["folder"], dataset.path or ""), [download.receipt]
     # The name decides how a file is read, and where in a download; the folder does not.
     named = str(dataset.path) if dataset.download else dataset.path and dataset.path.name
-    identity = identify("prepare_dataset", [settings, content, named], [loader])
+    identity = plan.identify("prepare_dataset", [settings, content, named], [loader])
     task = settings | {"name": name, "source": source and str(source)}
     task["sha256"] = None if dataset.download else content
     rule = "prepare_dataset"

@@ -8,7 +8,7 @@ from samefold.hashing import derive_seed, digest
 from samefold.planning.conditions import Condition, count_splits
 from samefold.planning.data_jobs import add_data_job, plan_dataset, plan_prepared
 from samefold.planning.job import Job
-from samefold.planning.plan import Plan, identify, own_code
+from samefold.planning.plan import Plan, own_code
 from samefold.settings.base import Code
 from samefold.settings.loading import USUAL_METRICS
 from samefold.settings.methods import MethodSettings, count_settings
@@ -78,7 +78,7 @@ def plan_fits(
     code += [
         own_code(f"samefold.tasks.{INPUT_RULES[keyword]}") for keyword in sorted(method.inputs)
     ]
-    identity = identify("fit_block", [settings, split, cell.data.identity], code)
+    identity = plan.identify("fit_block", [settings, split, cell.data.identity], code)
 
     inputs = {keyword: _plan_input(plan, cell, recipe, keyword) for keyword in method.inputs}
     task: dict[str, Any] = settings | {

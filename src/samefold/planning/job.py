@@ -13,6 +13,7 @@ from samefold.files import write_text
 from samefold.hashing import digest, files_under, hash_path
 
 STATE = Path(".samefold")
+PACKAGE_LINKS = STATE / "packages"
 RUN_STAMP = STATE / "started"
 
 

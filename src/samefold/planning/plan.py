@@ -11,30 +11,32 @@ from samefold.settings.base import Code
 from samefold.settings.loading import Configuration
 
 
-@dataclass
-class Plan:
-    configuration: Configuration
-    jobs: dict[str, Job] = field(default_factory=dict)  # by receipt; earlier jobs come first
-
-    def add(self, job: Job) -> Job:
-        return self.jobs.setdefault(job.receipt, job)
-
-    def of_rule(self, rule: str) -> list[Job]:
-        return [job for job in self.jobs.values() if job.rule == rule]
-
-
 @dataclass(frozen=True)
 class Identity:
     digest: str
     user_files: dict[str, str]
 
 
-def identify(rule: str, facts: Any, code: Sequence[Code] = ()) -> Identity:
-    """A job's identity: its `facts`, its rule's code, and the further `code` that it calls."""
-    prints = [fingerprint(f"samefold.tasks.{rule}")]
-    prints += [fingerprint(reference.path, reference.folder) for reference in code]
-    user_files = {file: value for found in prints for file, value in found.user_files.items()}
-    return Identity(digest(portable(facts), [found.parts for found in prints]), user_files)
+@dataclass
+class Plan:
+    configuration: Configuration
+    environment: str = ""  # the hash of the conda environment's file, if jobs run in that
+    jobs: dict[str, Job] = field(default_factory=dict)  # by receipt; earlier jobs come first
+
+    def add(self, job: Job) -> Job:
+        return self.jobs.setdefault(job.receipt, job)
+
+    def identify(self, rule: str, facts: Any, code: Sequence[Code] = ()) -> Identity:
+        """A job's identity: its `facts`, its rule's code, and the further `code` that it calls."""
+        prints = [fingerprint(f"samefold.tasks.{rule}")]
+        prints += [fingerprint(reference.path, reference.folder) for reference in code]
+        user_files = {file: value for found in prints for file, value in found.user_files.items()}
+        return Identity(
+            digest(portable(facts), self.environment, [found.parts for found in prints]), user_files
+        )
+
+    def of_rule(self, rule: str) -> list[Job]:
+        return [job for job in self.jobs.values() if job.rule == rule]
 
 
 def own_code(dotted_path: str) -> Code:

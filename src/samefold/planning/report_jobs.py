@@ -1,25 +1,22 @@
 """Jobs that turn a study's fits into its results."""
 
-import platform
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from samefold import __version__
 from samefold.hashing import hash_path
 from samefold.planning.conditions import conditions_of
 from samefold.planning.data_jobs import source_hash
-from samefold.planning.fingerprint import SOURCE_ROOT, library_version
+from samefold.planning.fingerprint import SOURCE_ROOT
 from samefold.planning.fit_jobs import Cell, describe_recipe
 from samefold.planning.job import Job
-from samefold.planning.plan import Plan, identify, portable
+from samefold.planning.plan import Plan, portable
 from samefold.settings.base import Code
 from samefold.settings.loading import workflow_folder
 from samefold.settings.studies import StudySettings
 
 MERGED_FILES = ("scores.csv", "timings.csv", "sweeps.csv", "predictions.h5", "study.json")
 STUDY_RULES = ("merge_scores", "write_tables", "draw_figures", "save_models")
-LIBRARIES = ("numpy", "scipy", "sklearn", "numba", "snakemake")
 Fits = list[tuple[Cell, str, list[Job]]]  # a method's blocks in each cell
 
 
@@ -59,7 +56,7 @@ def plan_page(plan: Plan, studies: list[str], unfinished: dict[str, str]) -> Job
     needs = [job for job in plan.jobs.values() if job.rule in STUDY_RULES and job.key in studies]
     task = {"folder": "results", "studies": studies, "unfinished": unfinished}
     templates = hash_path(SOURCE_ROOT / "samefold" / "report" / "templates")
-    identity = identify("write_page", [task, templates, [job.identity for job in needs]])
+    identity = plan.identify("write_page", [task, templates, [job.identity for job in needs]])
     outputs = ["results/index.html", "results/claims.csv"]
     outputs += [f"results/{study}/index.html" for study in studies]
     receipts = [job.receipt for job in needs]
@@ -96,7 +93,7 @@ def _add(
     """`files` reach the task as paths, and its identity as contents."""
     folder, files = f"results/{study}", files or {}
     contents = [hash_path(file) for listed in files.values() for file in listed]
-    identity = identify(rule, [task, contents, [job.identity for job in needs]], code)
+    identity = plan.identify(rule, [task, contents, [job.identity for job in needs]], code)
     paths = {keyword: [str(file) for file in listed] for keyword, listed in files.items()}
     return plan.add(
         Job(
@@ -125,7 +122,6 @@ def _describe(plan: Plan, name: str, study: StudySettings) -> dict[str, Any]:
         for dataset in study.datasets
     }
     methods = {m: configuration.method(m, study).model_dump(mode="json") for m in study.methods}
-    versions = {"samefold": __version__, "python": platform.python_version()}
     return portable(
         {
             "name": name,
@@ -135,6 +131,5 @@ def _describe(plan: Plan, name: str, study: StudySettings) -> dict[str, Any]:
             "datasets": datasets,
             "conditions": {c.name: c.describe() for c in conditions_of(study)},
             "methods": methods,
-            "versions": versions | {library: library_version(library) for library in LIBRARIES},
         }
     )

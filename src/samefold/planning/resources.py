@@ -7,6 +7,7 @@ from samefold.planning.job import Job, read_facts
 
 MB = 2**20
 BASE_MB = 800
+CLUSTER_MB = 700  # a cluster job also holds two Snakemake processes
 READING_MB = 2000  # for jobs whose data's size is not known yet
 COPIES_OF_DATA = 8
 LARGEST_PAIR_BYTES = 2**31  # beyond it, methods work on pairs of rows in pieces

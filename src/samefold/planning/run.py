@@ -7,21 +7,27 @@ from pathlib import Path
 from typing import IO, Any
 
 from samefold.errors import InputError
-from samefold.files import write_text
+from samefold.files import replacing, write_text
+from samefold.hashing import hash_path
 from samefold.planning.build import build_plan
 from samefold.planning.code_check import check_code
-from samefold.planning.job import RUN_STAMP, STATE, Job, read_facts
+from samefold.planning.fingerprint import SOURCE_ROOT
+from samefold.planning.job import PACKAGE_LINKS, RUN_STAMP, STATE, Job, read_facts
 from samefold.planning.plan import Plan
 from samefold.settings.loading import load_configuration
 
 _held_locks: list[IO[str]] = []
 
 
-def start_run(overlays: Sequence[Path], command_line: Mapping[str, Any]) -> Plan:
+def start_run(
+    overlays: Sequence[Path], command_line: Mapping[str, Any], conda: Path | None
+) -> Plan:
     """Plan the run, and remove the receipt of each job that has to run, as Snakemake's cue."""
     configuration = load_configuration(overlays, command_line)
     _lock_folder()
-    plan = build_plan(configuration)
+    plan = build_plan(configuration, hash_path(conda) if conda else "")
+    if conda:
+        _link_package()
     finished = {job.receipt for job in plan.jobs.values() if job.is_finished()}
     retried = [
         job
@@ -52,6 +58,12 @@ def _deserves_retry(job: Job, asked: bool) -> bool:
     """Fits that ran out of time or memory are tried again on request, or under other limits."""
     facts = read_facts(job.receipt)
     return facts["retryable"] and (asked or facts["limits"] != job.task["limits"])
+
+
+def _link_package() -> None:
+    """Let a conda environment import this Samefold, without the libraries installed beside it."""
+    with replacing(PACKAGE_LINKS / "samefold") as link:
+        link.symlink_to(SOURCE_ROOT / "samefold")
 
 
 def _lock_folder() -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from samefold.datasets.store import load_dataset
-from samefold.evaluation.fitting import Fitter, load_method
+from samefold.evaluation.fitting import OUT_OF_MEMORY, Fitter, load_method
 from samefold.evaluation.records import Record, load_block, save_block
 from samefold.evaluation.splits import Split, load_splits
 from samefold.evaluation.supervision import Limits, supervise
@@ -48,9 +48,17 @@ def fit_block(
     records = kept + supervise(begin, pending, Limits(**limits))
     if any(os.strerror(errno.ENOSPC) in record.message for record in records):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    if _may_ask_for_more() and any(r.message.startswith(OUT_OF_MEMORY) for r in records):
+        save_block(earlier, records)
+        raise MemoryError("it needs more memory than its cluster job was given")
     save_block(Path(output), sorted(records, key=lambda record: (record.repeat, record.fold)))
     earlier.unlink(missing_ok=True)
     return {"retryable": any(record.retryable for record in records), "limits": limits}
+
+
+def _may_ask_for_more() -> bool:
+    """On a cluster, a job that fails is submitted again with larger requests."""
+    return int(os.environ.get("SAMEFOLD_ATTEMPT", 1)) <= int(os.environ.get("SAMEFOLD_RETRIES", 0))
 
 
 def _inputs_of(split: Split, stored: dict[str, dict[str, Any]]) -> dict[str, Any]:

@@ -1,10 +1,15 @@
 from collections import Counter
+from importlib.metadata import version
 from pathlib import Path
+from platform import python_version
 from typing import Any
 
+from samefold import __version__
 from samefold.evaluation.merging import save_results
 from samefold.evaluation.records import load_block
 from samefold.storage import load_description
+
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "snakemake")
 
 
 def merge_scores(
@@ -12,6 +17,8 @@ def merge_scores(
 ) -> dict[str, int]:
     for name, file in data.items():
         description["datasets"][name] |= load_description(Path(file))["summary"]
+    description["versions"] = {"samefold": __version__, "python": python_version()}
+    description["versions"] |= {library: version(library) for library in LIBRARIES}
     records, description["failures"] = {}, []
     for cell in cells:
         blocks = {Path(block): load_block(Path(block)) for block in cell.pop("blocks")}
