@@ -37,10 +37,14 @@ def plan_run():
     from samefold.planning.closing import closing_lines
     from samefold.planning.run import start_run
 
+    # The `samefold` command takes these apart from Snakemake's log.
+    file = os.environ.get("SAMEFOLD_MESSAGES")
+    messages = open(file, "w", buffering=1, encoding="utf-8") if file else sys.stderr
+
     def announce_end(folder):
         if workflow.executor_plugin and not workflow.dryrun:
             with chdir(folder):  # by now, Snakemake has left its --directory
-                print(*closing_lines(planned), sep="\n", file=sys.stderr)
+                print(*closing_lines(planned), sep="\n", file=messages)
 
     try:
         overlays, command_line = workflow.configfiles, workflow.config_settings.config
@@ -48,7 +52,7 @@ def plan_run():
             list(map(Path, overlays)), command_line, ENVIRONMENT if IN_CONDA else None
         )
     except (InputError, OSError) as error:
-        print(error, file=sys.stderr)
+        print(error, file=messages)
         sys.exit(2)
     atexit.register(announce_end, Path.cwd())
     return planned

@@ -7,7 +7,7 @@ from typing import Any
 
 from samefold.errors import suggest
 from samefold.files import slug
-from samefold.hashing import derive_seed, digest, hash_path
+from samefold.hashing import digest, hash_path
 from samefold.limits import require_file_size
 from samefold.planning.job import Job
 from samefold.planning.plan import Plan, own_code
@@ -51,7 +51,7 @@ def plan_dataset(plan: Plan, name: str, noise: Noise) -> Job:
     settings = plan.configuration.settings
     job = plan_prepared(plan, name)
     if noise.kind != "none":
-        seed = derive_seed(settings.seed, name, "noise", noise.kind, noise.level)
+        seed = plan.seed_for(name, "noise", noise.kind, noise.level)
         job = add_data_job(plan, "add_noise", name, {**dict(noise), "seed": seed}, {"data": job})
     if features := settings.datasets[name].features:
         job = add_data_job(plan, f"extract_{features}", name, {}, {"data": job})

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from samefold.files import slug
-from samefold.hashing import derive_seed, digest
+from samefold.hashing import digest
 from samefold.planning.conditions import Condition, count_splits
 from samefold.planning.data_jobs import add_data_job, plan_dataset, plan_prepared
 from samefold.planning.job import Job
@@ -37,7 +37,7 @@ def plan_cell(plan: Plan, study: StudySettings, dataset: str, condition: Conditi
     split = study.split.model_dump()
     if condition.train_size is not None:
         split["train"] = condition.train_size
-    seed = derive_seed(plan.configuration.settings.seed, dataset, "split")
+    seed = plan.seed_for(dataset, "split")
     settings = {"name": dataset, "split": split, "seed": seed}
     prepared = plan_prepared(plan, dataset)
     splits = add_data_job(plan, "split_dataset", dataset, settings, {"data": prepared})
@@ -69,7 +69,7 @@ def plan_fits(
     settings: dict[str, Any] = study.model_dump(include={"metrics", "keep", "probabilities"}) | {
         "recipe": recipe,
         "views": cell.condition.views,
-        "method_seed": derive_seed(top.seed, cell.dataset, cell.condition.name, method_name),
+        "method_seed": plan.seed_for(cell.dataset, cell.condition.name, method_name),
         "split_seed": cell.seed,
     }
     # The number of repeats is left out: raising it leaves finished blocks as they are.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from samefold.hashing import digest
+from samefold.hashing import derive_seed, digest
 from samefold.planning.fingerprint import fingerprint
 from samefold.planning.job import Job
 from samefold.settings.base import Code
@@ -37,6 +37,10 @@ class Plan:
 
     def of_rule(self, rule: str) -> list[Job]:
         return [job for job in self.jobs.values() if job.rule == rule]
+
+    def seed_for(self, dataset: str, *names: object) -> int:
+        settings = self.configuration.settings
+        return derive_seed(settings.seed, settings.datasets[dataset].seed_name or dataset, *names)
 
 
 def own_code(dotted_path: str) -> Code:

@@ -6,7 +6,7 @@ from typing import Any
 
 from samefold.hashing import hash_path
 from samefold.planning.conditions import conditions_of
-from samefold.planning.data_jobs import source_hash
+from samefold.planning.data_jobs import plan_prepared, source_hash
 from samefold.planning.fingerprint import SOURCE_ROOT
 from samefold.planning.fit_jobs import Cell, describe_recipe
 from samefold.planning.job import Job
@@ -38,7 +38,7 @@ def plan_reports(plan: Plan, name: str, study: StudySettings, fits: Fits) -> Non
         "data": {dataset: job.outputs[0] for dataset, job in data.items()},
     }
     merged = _add(plan, "merge_scores", name, MERGED_FILES, task, [*blocks, *data.values()])
-    _add(plan, "write_tables", name, ["tables"], {}, [merged])
+    tables = _add(plan, "write_tables", name, ["tables"], {}, [merged])
 
     styles = [workflow_folder() / "config" / "style.mplstyle"]
     if own := plan.configuration.settings.style:
@@ -48,7 +48,7 @@ def plan_reports(plan: Plan, name: str, study: StudySettings, fits: Fits) -> Non
     task = {"figures": [dict(reference) for reference in study.figures]}
     _add(plan, "draw_figures", name, ["figures"], task, [merged], study.figures, {"styles": styles})
     if study.save_model:
-        _plan_models(plan, name, study, fits, merged)
+        _plan_models(plan, name, study, fits, tables)
 
 
 def plan_page(plan: Plan, studies: list[str], unfinished: dict[str, str]) -> Job:
@@ -66,9 +66,9 @@ def plan_page(plan: Plan, studies: list[str], unfinished: dict[str, str]) -> Job
     )
 
 
-def _plan_models(plan: Plan, name: str, study: StudySettings, fits: Fits, merged: Job) -> None:
+def _plan_models(plan: Plan, name: str, study: StudySettings, fits: Fits, tables: Job) -> None:
     """Each dataset's candidates, under the study's first condition."""
-    first, code, needs = conditions_of(study)[0], [], [merged]
+    first, code, needs = conditions_of(study)[0], [], [tables]
     datasets: dict[str, dict[str, Any]] = {}
     for cell, method, jobs in fits:
         if cell.condition == first and study.save_model in (True, method):
@@ -76,7 +76,12 @@ def _plan_models(plan: Plan, name: str, study: StudySettings, fits: Fits, merged
             code += describe_recipe(plan, study, cell.dataset, settings)[1]
             needs.append(cell.data)
             datasets.setdefault(cell.dataset, {})[method] = jobs[0].task
-    task = {"condition": first.name, "candidates": datasets}
+    sources = {
+        dataset: plan.configuration.settings.datasets[dataset].model_dump(include={"features"})
+        | {"prepared": plan_prepared(plan, dataset).outputs[0]}
+        for dataset in datasets
+    }
+    task = {"condition": first.name, "candidates": datasets, "sources": sources}
     _add(plan, "save_models", name, ["models"], task, needs, code)
 
 

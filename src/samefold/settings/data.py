@@ -82,6 +82,7 @@ class DatasetSettings(ReadSettings):
     max_rows: PositiveInt | None = None
     features: Literal["hrrp", "image_views"] | None = None
     scale: Scale | None = None
+    seed_name: str | None = None  # stands for the dataset's name in seeds, so it can be renamed
     basis: Basis = "paper"
     credit: str = ""
     terms: str = ""
