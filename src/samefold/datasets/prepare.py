@@ -26,7 +26,7 @@ def finish_dataset(
             named = views if isinstance(views, dict) else dict(enumerate(views))
             dataset = replace(dataset, views={str(name): width for name, width in named.items()})
         if resize:
-            dataset = _resize(dataset, resize)
+            dataset = resize_images(dataset, resize)
         _check_labels(dataset)
         if min_class_size:
             dataset = _drop_small_classes(dataset, min_class_size)
@@ -38,7 +38,7 @@ def finish_dataset(
     return dataset
 
 
-def _resize(dataset: Dataset, size: list[int]) -> Dataset:
+def resize_images(dataset: Dataset, size: list[int]) -> Dataset:
     dataset = dataset.as_square_images()
     if not (shape := dataset.image_shape):
         raise InputError("`resize` needs images; give their size as `image_shape`")
@@ -80,6 +80,10 @@ def _check(dataset: Dataset) -> None:
         raise InputError(f"{found}; a comparison needs at least two classes")
     if dataset.X.shape[1] == 0:
         raise InputError("there are no feature columns")
+    require_finite(dataset)
+
+
+def require_finite(dataset: Dataset) -> None:
     if np.isinf(dataset.X.data if dataset.is_sparse else dataset.X).any():
         rows, columns = (abs(dataset.X) == np.inf).nonzero()
         column = dataset.columns[columns[0]] if dataset.columns else columns[0]

@@ -57,6 +57,7 @@ def read(path: Path, options: ReadOptions) -> Dataset:
         extras=extras,
         label_name="folder",
         notes=tuple(notes),
+        reading={"scaled": True},
     )
 
 

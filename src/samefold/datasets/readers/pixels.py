@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from math import ceil, isqrt, log2, prod
+from typing import Any
 
 import numpy as np
 
@@ -21,9 +22,9 @@ def settle_images(dataset: Dataset, options: ReadOptions) -> Dataset:
     if asked is False or (np.iscomplexobj(dataset.X) and not asked):
         dataset = replace(dataset, image_shape=None, column_major=False)
     elif asked and not isinstance(asked, bool) and not dataset.image_shape:
-        dataset = _fold(dataset, (asked[0], asked[1]))
+        dataset = _fold(dataset, (asked[0], asked[1]), options)
     elif dataset.column_major and not options.like and _look_like_images(dataset):
-        dataset = _fold(dataset, (isqrt(dataset.X.shape[1]),) * 2).noting(
+        dataset = _fold(dataset, (isqrt(dataset.X.shape[1]),) * 2, options).noting(
             "The rows look like square images, stored column by column as MATLAB does, and "
             "were turned upright (`image_shape: false` keeps them as a table)."
         )
@@ -31,7 +32,8 @@ def settle_images(dataset: Dataset, options: ReadOptions) -> Dataset:
         kind = complex if np.iscomplexobj(dataset.X) else float
         return replace(dataset, X=dataset.X.astype(kind, copy=False))
 
-    white = _white_of(dataset, options)
+    white = 1 if dataset.reading.get("scaled") else _white_of(dataset, options)
+    whites = {} if dataset.reading.get("scaled") else {dataset.X.dtype.name: white}
     images = dataset.X.astype(np.float32, copy=False).reshape(-1, *shape)
     images = with_channels(images / np.float32(white), len(shape) == 3, options.colour)
     if white != 1:
@@ -40,7 +42,7 @@ def settle_images(dataset: Dataset, options: ReadOptions) -> Dataset:
         dataset,
         X=images.reshape(len(images), -1),
         image_shape=images.shape[1:],
-        reading=dataset.reading | {"white": {dataset.X.dtype.name: white}, "image_shape": shape},
+        reading=dataset.reading | {"white": whites, "image_shape": shape},
     )
 
 
@@ -50,7 +52,7 @@ def with_channels(pixels: np.ndarray, is_colour: bool, colour: bool) -> np.ndarr
     return np.repeat(pixels[..., None], 3, axis=-1) if colour else np.minimum(pixels @ LUMA, 1)
 
 
-def _fold(dataset: Dataset, shape: tuple[int, ...]) -> Dataset:
+def _fold(dataset: Dataset, shape: tuple[int, ...], options: ReadOptions) -> Dataset:
     n, width = dataset.X.shape
     if dataset.categories or dataset.views or np.iscomplexobj(dataset.X):
         raise InputError("`image_shape` needs one view of real numbers")
@@ -58,9 +60,12 @@ def _fold(dataset: Dataset, shape: tuple[int, ...]) -> Dataset:
         raise InputError(f"`image_shape` is {shape[0]}×{shape[1]}, but rows have {width} values")
     shape = shape if width == prod(shape) else (*shape, 3)
     X = dataset.X.toarray() if dataset.is_sparse else dataset.X
-    if dataset.reading.get("matlab"):
-        X = X.reshape(n, *shape, order="F").reshape(n, width)
-    return replace(dataset, X=X, image_shape=shape, column_major=False)
+    order: Any = "F" if dataset.reading.get("matlab") else "C"
+    if options.like:  # rows keep their order when they are exported to another format
+        order = options.like.reading.get("pixel_order", order)
+    X = X.reshape(n, *shape, order=order).reshape(n, width)
+    reading = dataset.reading | {"pixel_order": order}
+    return replace(dataset, X=X, image_shape=shape, column_major=False, reading=reading)
 
 
 def _look_like_images(dataset: Dataset) -> bool:

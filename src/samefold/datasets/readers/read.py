@@ -31,7 +31,8 @@ def read_dataset(path: Path, **settings: Any) -> Dataset:
     except OSError as error:
         raise InputError(f"{error.filename or path}: {error.strerror or error}.") from None
     given = {name: value for name, value in settings.items() if name != "like"}
-    return replace(dataset, reading=dataset.reading | {"settings": given})
+    facts = {"settings": given, "column_major": dataset.column_major}
+    return replace(dataset, reading=dataset.reading | facts)
 
 
 def _reader_of(path: Path) -> ModuleType:

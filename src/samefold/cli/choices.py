@@ -1,0 +1,66 @@
+"""What `compare` decides where the user has not: the methods and the folds."""
+
+from typing import Any
+
+import numpy as np
+
+from samefold.datasets.dataset import Dataset
+from samefold.datasets.readers.messages import listed
+from samefold.errors import InputError
+
+USUAL_FOLDS, USUAL_SPLITS = 5, 10
+MANY_ROWS = 5_000  # from here on, one repeat is enough
+MOST_ROWS_FOR_KERNELS = 10_000
+MOST_ROWS_FOR_NEIGHBOURS = 100_000
+MOST_COLUMNS_FOR_FISHER = 500
+MOST_VALUES_FOR_VIEWS = 2_000_000
+MOST_IMAGES_FOR_GRAPHS = 3_000
+
+
+def suitable_methods(dataset: Dataset, features: str | None) -> list[str]:
+    n, width = dataset.X.shape
+    has_views = len(dataset.views) > 1 or features == "image_views"
+    has_images = dataset.image_shape is not None and not features
+    dense_enough = not dataset.is_sparse or n * width <= 50 * MOST_VALUES_FOR_VIEWS
+    suits = {
+        "lda": dense_enough and min(n, width) <= MANY_ROWS,
+        "logistic": not has_images,
+        "knn": n <= MOST_ROWS_FOR_NEIGHBOURS,
+        "linear_svm": True,
+        "rbf_svm": n <= MOST_ROWS_FOR_KERNELS,
+        "fld4": not (has_views or has_images) and width <= MOST_COLUMNS_FOR_FISHER and dense_enough,
+        "mvml": has_views and n <= MANY_ROWS,
+        "umglsrm": has_views and n <= MANY_ROWS and dataset.X.size <= MOST_VALUES_FOR_VIEWS,
+        "eigenfaces": has_images and n <= MOST_ROWS_FOR_KERNELS,
+        "fisherfaces": has_images and n <= MOST_ROWS_FOR_KERNELS,
+        "lpp": has_images and n <= MOST_IMAGES_FOR_GRAPHS,
+    }
+    return [method for method, suitable in suits.items() if suitable]
+
+
+def choose_split(
+    dataset: Dataset, folds: int | None, repeats: int | None
+) -> tuple[dict[str, Any], list[str]]:
+    """The `split` setting, and notes on it."""
+    counts, notes = dataset.class_counts, []
+    smallest = min(counts, key=counts.__getitem__)
+    if counts[smallest] < (needed := folds or 2):
+        small = [label for label, count in counts.items() if count < needed]
+        fewer = f"use --folds {counts[smallest]}, or " * (counts[smallest] > 1)
+        raise InputError(
+            f"too few rows for {needed} folds in class {listed(small)} of the label "
+            f"'{dataset.label_name}' (class '{smallest}' has {counts[smallest]}). "
+            f"Check `label`, or {fewer}leave such classes out with `min_class_size: {needed}`."
+        )
+    if folds is None:
+        n_groups = USUAL_FOLDS if dataset.groups is None else len(np.unique(dataset.groups))
+        folds = max(2, min(USUAL_FOLDS, counts[smallest], n_groups))
+        if folds == counts[smallest] < USUAL_FOLDS:
+            notes.append(
+                f"Class '{smallest}' has {folds} rows, so there are {folds} folds "
+                f"(`min_class_size: {USUAL_FOLDS}` leaves out such classes)."
+            )
+        elif folds < USUAL_FOLDS:
+            notes.append(f"There are {n_groups} groups, so there are {folds} folds.")
+    usual = 1 if len(dataset.y) > MANY_ROWS else max(1, USUAL_SPLITS // folds)
+    return {"kind": "kfold", "folds": folds, "repeats": repeats or usual}, notes

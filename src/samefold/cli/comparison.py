@@ -1,0 +1,149 @@
+"""`samefold compare`: write a study for one file, run it, and print the outcome."""
+
+import json
+import shlex
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from samefold.cli.choices import choose_split, suitable_methods
+from samefold.cli.flags import in_flag_terms
+from samefold.cli.inspection import checked_settings, count_duplicates, describe_features, load_data
+from samefold.cli.study_file import write_study_file
+from samefold.cli.workflow import run_workflow
+from samefold.datasets.dataset import Dataset
+from samefold.errors import InputError, suggest
+from samefold.files import slug
+from samefold.settings.data import DatasetSettings
+from samefold.settings.loading import load_configuration
+
+AUTO = "auto"
+
+
+@dataclass(frozen=True)
+class Request:
+    data: Path
+    given: dict[str, Any]  # settings of the dataset
+    methods: list[str]
+    folds: int | None
+    repeats: int | None
+    study: dict[str, Any]  # further settings of the study; None where not given
+    seed: int
+
+
+def compare_methods(request: Request, out: Path, jobs: int | None) -> None:
+    data, settings = request.data, checked_settings(request.data, request.given)
+    if (out / "data").resolve().is_relative_to(data.resolve()):
+        raise InputError(f"Results would be written among the images in {data}. Give --out DIR.")
+    dataset = load_data(data, settings)
+    if dataset.X.dtype.kind == "c" and not settings.features:
+        settings = checked_settings(data, request.given | {"features": "hrrp"})
+        dataset = dataset.noting("The complex rows are taken for radar echoes (`features: hrrp`).")
+    methods = _choose_methods(request.methods, suitable_methods(dataset, settings.features))
+    try:
+        split, notes = choose_split(dataset, request.folds, request.repeats)
+    except InputError as error:
+        raise InputError(f"{data}: {error}") from None
+
+    file = _write_study(request, settings, methods, split, out)
+    _introduce(data, dataset, notes)
+    print(
+        f"Comparing {', '.join(methods)} on {split['repeats']} × {split['folds']} folds.\n",
+        flush=True,
+    )
+    run_workflow(file, out, jobs)
+    _conclude(out / "results" / file.stem, file)
+
+
+def _choose_methods(asked: list[str], suitable: list[str]) -> list[str]:
+    built_in = load_configuration().settings.methods
+    for name in asked:
+        if name not in (*built_in, AUTO) and "." not in name:
+            raise InputError(
+                f"--methods: unknown method '{name}'. {suggest(name, built_in)} "
+                "`samefold list` shows them all; give your own as module.Class."
+            )
+    if all("." in name for name in asked):
+        asked = [*asked, AUTO]
+    return list(dict.fromkeys(m for name in asked for m in (suitable if name == AUTO else [name])))
+
+
+def _write_study(
+    request: Request,
+    settings: DatasetSettings,
+    methods: list[str],
+    split: dict[str, Any],
+    out: Path,
+) -> Path:
+    data, folder = request.data.absolute(), out.absolute()
+    name = slug(data.resolve().name if data.is_dir() else data.stem)
+    path = str(data.relative_to(folder) if data.is_relative_to(folder) else data)
+    used = settings.model_dump(mode="json", exclude_unset=True, exclude={"path"})
+    own = {method: _own_method(method, out) for method in methods if "." in method}
+    study = {"title": data.name, "datasets": [name], "methods": methods, "split": split}
+    optional = request.study | {"reference": next(iter(own), None), "save_model": True}
+    study |= {key: value for key, value in optional.items() if value is not None}
+
+    def content(study_name: str) -> dict[str, Any]:
+        # With a fixed `seed_name`, a copy of the file under another name gets the same folds.
+        datasets = {name: {"path": path, **used, "seed_name": "data"}}
+        sections = {"datasets": datasets, "methods": own, "studies": {study_name: study}}
+        return {"run": [study_name], "seed": request.seed} | {
+            k: v for k, v in sections.items() if v
+        }
+
+    return write_study_file(out, name, path, content)
+
+
+def _own_method(dotted_path: str, out: Path) -> dict[str, Any]:
+    """A study file finds modules beside itself, and the command in the current folder."""
+    top = dotted_path.partition(".")[0]
+    elsewhere = out.resolve() != Path.cwd() and (Path(f"{top}.py").exists() or Path(top).is_dir())
+    estimator = {"path": dotted_path, "folder": str(Path.cwd())} if elsewhere else dotted_path
+    return {"estimator": estimator, "label": dotted_path.rpartition(".")[2]}
+
+
+def _introduce(data: Path, dataset: Dataset, notes: list[str]) -> None:
+    notes = [*dataset.notes, *notes]
+    if duplicates := count_duplicates(dataset)[0]:
+        notes.append(f"{duplicates} rows repeat an earlier row, which can make scores too high.")
+    size = f"{len(dataset.y)} samples, {describe_features(dataset)}, {len(dataset.classes)} classes"
+    print(f"{data}: {size}", *(f"  {in_flag_terms(note)}" for note in notes), sep="\n")
+
+
+def _conclude(results: Path, study_file: Path) -> None:
+    summary = json.loads((results / "tables" / "summary.json").read_bytes())
+    ranking = summary["rankings"][0]
+    print(*_ranking_lines(ranking), "", textwrap.fill(" ".join(summary["answer"]), 100), sep="\n")
+    reasons: dict[str, str] = {}
+    for failure in json.loads((results / "study.json").read_bytes())["failures"]:
+        reasons.setdefault(failure["method"], f"{failure['message']} ({results / failure['log']})")
+    for method, reason in reasons.items():
+        print(f"{method} failed: {reason}")
+
+    print(f"\nPage:    {(results.parent / 'index.html').absolute()}")
+    print(f"Tables:  {results / 'tables'} (.tex, .md, .csv)")
+    print(f"Study:   {study_file}")
+    [model] = json.loads((results / "models" / "models.json").read_bytes())
+    if model["file"]:
+        trust = [word for name in model["trust"] for word in ("--trust", name)]
+        words = ["samefold", "predict", str(results / "models" / model["file"]), "NEW_DATA", *trust]
+        print(f"Model:   {model['method']}, refitted on all rows: {shlex.join(words)}")
+    else:
+        print(f"Model:   not saved: {': '.join(filter(None, [model['method'], model['error']]))}")
+    if all(row["mean"] is None for row in ranking["rows"]):
+        raise InputError("No method could be fitted.")
+
+
+def _ranking_lines(ranking: dict[str, Any]) -> list[str]:
+    width = max(len(row["label"]) for row in ranking["rows"])
+    lines = [f"    {'':{width}}  {ranking['metric'].replace('_', ' ')} in %, mean ± SD"]
+    for place, row in enumerate(ranking["rows"], 1):
+        if not row["complete"]:
+            lines.append(f"    {row['label']:{width}}  not ranked, as fits failed")
+            continue
+        score = f"{100 * row['mean']:6.2f} ± {100 * (row['sd'] or 0):5.2f}"
+        remark = "  not clearly behind the best" * (place > 1 and bool(row["tied_with_best"]))
+        lines.append(f"{place:2}  {row['label']:{width}}  {score}{remark}")
+    return lines

@@ -1,0 +1,45 @@
+"""The study file that `compare` writes, and never over one that a user has touched."""
+
+import io
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from samefold.files import write_text
+from samefold.hashing import digest
+from samefold.settings.parsing import read_yaml
+
+HEADING = """\
+# Written by `samefold compare`, which replaces this file only while it is unedited ({}).
+# Edit it as you like, then: samefold run {}
+"""
+
+
+def write_study_file(
+    out: Path, name: str, data_path: str, content_for: Callable[[str], dict[str, Any]]
+) -> Path:
+    """Its stem is the study's name: `name`, or the first free one of name-2, name-3, ..."""
+    names = (f"{name}-{number}" if number > 1 else name for number in count(1))
+    file = next(f for stem in names if _is_free(f := out / f"{stem}.yaml", data_path))
+    yaml, body = YAML(), io.StringIO()
+    yaml.default_flow_style, yaml.width = None, 100
+    yaml.dump(content_for(file.stem), body)
+    write_text(file, _with_heading(body.getvalue(), file))
+    return file
+
+
+def _with_heading(body: str, file: Path) -> str:
+    return HEADING.format(digest(body)[:8], file.name) + body
+
+
+def _is_free(file: Path, data_path: str) -> bool:
+    """Absent, or as `compare` wrote it for the same data file."""
+    if not file.exists():
+        return True
+    text = file.read_bytes().decode(errors="replace")
+    if text != _with_heading(text.split("\n", HEADING.count("\n"))[-1], file):
+        return False
+    return all(dataset["path"] == data_path for dataset in read_yaml(file)["datasets"].values())

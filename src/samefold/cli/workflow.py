@@ -1,0 +1,96 @@
+"""Running the Snakefile behind one progress bar."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from samefold.errors import InputError
+from samefold.settings.loading import workflow_folder
+
+STEPS_DONE = re.compile(r"(\d+) of (\d+) steps .* done")
+SECONDS_TO_STOP = 10
+LAST_LINES = 8
+
+
+def run_workflow(
+    config: Path | None, out: Path, jobs: int | None, options: Sequence[str] = ()
+) -> list[str]:
+    """Return the run's closing lines; if it fails, raise them."""
+    command = [sys.executable, "-P", "-m", "samefold.cli.engine", str(os.getpid())]
+    command += ["--configfile", str(config.absolute())] if config else []
+    command += ["--snakefile", str(workflow_folder() / "Snakefile")]
+    command += ["--jobs", str(jobs)] if jobs else []
+    out.mkdir(parents=True, exist_ok=True)
+    command += ["--directory", str(out.absolute()), *_with_own_profiles(options)]
+
+    with tempfile.NamedTemporaryFile("r", encoding="utf-8", prefix="samefold-") as messages:
+        status, log = _follow(command, os.environ | {"SAMEFOLD_MESSAGES": messages.name})
+        lines = [line for line in messages.read().splitlines() if line]
+    if status == 0:
+        return lines
+    # Without closing lines Snakemake never began, as after an option that it does not know.
+    raise InputError("\n".join(lines or log) or f"The run ended with status {status}.")
+
+
+def _follow(command: list[str], environment: dict[str, str]) -> tuple[int, list[str]]:
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) != signal.SIG_IGN:  # as under nohup
+            signal.signal(ending, signal.default_int_handler)
+    # In a session of its own, the run hears of a Ctrl-C once, from this process.
+    process = subprocess.Popen(
+        command,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        errors="replace",
+        start_new_session=True,
+    )
+    assert process.stderr
+    try:
+        log = _show_progress(process.stderr)
+        return process.wait(), log
+    except KeyboardInterrupt:
+        with suppress(subprocess.TimeoutExpired, KeyboardInterrupt, ProcessLookupError):
+            os.killpg(process.pid, signal.SIGINT)
+            process.communicate(timeout=SECONDS_TO_STOP)
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        print("Stopped. The same command goes on from here.", file=sys.stderr)
+        sys.exit(130)
+
+
+def _show_progress(log: Iterable[str]) -> list[str]:
+    """Return the end of the log."""
+    console, last = Console(stderr=True), deque[str](maxlen=LAST_LINES)
+    columns = ("Running", BarColumn(), MofNCompleteColumn(), "jobs", TimeRemainingColumn(), "left")
+    with Progress(
+        *columns,
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        speed_estimate_period=3600,
+    ) as progress:
+        bar = progress.add_task("", total=None)
+        for line in log:
+            if not line.startswith((" ", "usage:")):
+                last.append(line.rstrip())
+            if steps := STEPS_DONE.match(line):
+                progress.update(bar, completed=int(steps[1]), total=int(steps[2]))
+    return list(last)
+
+
+def _with_own_profiles(options: Sequence[str]) -> list[str]:
+    """`--profile profiles/slurm` finds the shipped profile, unless there is one at that path."""
+    shipped = {f"profiles/{p.name}": str(p) for p in (workflow_folder() / "profiles").iterdir()}
+    return [option if Path(option).exists() else shipped.get(option, option) for option in options]
