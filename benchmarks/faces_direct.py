@@ -102,7 +102,10 @@ def manifold_distances(
     patches: np.ndarray | None,
     n_matches: int = 1,
 ) -> np.ndarray:
-    """All four stages; without a sample of `patches`, the last three."""
+    """All four stages; without a sample of `patches`, the last three.
+
+    It makes no allowance for people who have more images than others.
+    """
     known, asked = list(train), list(test)
     if patches is not None:
         P = learn_projection(patches)

@@ -40,7 +40,16 @@ def test_distances_equal_the_direct_loop(sizes, denoise, n_matches, make_faces, 
     patches = denoising.sample_patches(train, np.random.RandomState(0)) if denoise else None
     model = RMMDLGE(SHAPE, denoise=denoise, n_matches=n_matches).fit(X, y)
     expected = direct.manifold_distances(train, y, test, patches, n_matches)
-    np.testing.assert_allclose(model.manifold_distances(X_test), expected, rtol=1e-4)
+    advantages = model.scales_ / np.sqrt(model.spreads_.sum(axis=1))
+    assert np.array_equal(advantages == 1, np.equal(sizes, min(sizes)))
+    np.testing.assert_allclose(model.manifold_distances(X_test) * advantages, expected, rtol=1e-4)
+
+
+def test_more_images_do_not_attract_strangers():
+    rng = np.random.default_rng(0)
+    y = np.repeat(range(10), [1, 12] * 5)
+    model = RMMDLGE(SHAPE, shared=True).fit(rng.random((len(y), 320)), y)
+    assert 0.25 < np.mean(model.predict(rng.random((200, 320))) % 2) < 0.75
 
 
 def test_batches_and_row_order_change_nothing(split, monkeypatch):
@@ -115,7 +124,7 @@ def test_shared_projection_is_one_for_all(split):
 
 
 def test_grid_equals_refitting(split):
-    X, y, *_ = split
+    X, y = split[0][2:], split[1][2:]  # unequal classes
     X_test = np.random.default_rng(0).random((40, X.shape[1]))  # so that settings disagree
     settings = [{"n_components": d, "denoise": on} for d in (1, 100, 4) for on in (True, False)]
     settings += [{}, {"block_size": 4}]

@@ -30,7 +30,7 @@ def sample_patches(images: np.ndarray, rng: np.random.RandomState) -> np.ndarray
     """Rows without their means, scaled to a mean norm of one."""
     side = min(PATCH_SIDE, *images.shape[1:])
     windows = sliding_window_view(images, (side, side), axis=(1, 2))[:, ::2, ::2]
-    total = np.prod(windows.shape[:3])
+    total = int(np.prod(windows.shape[:3]))
     chosen = np.random.default_rng(rng.randint(2**31)).choice(total, min(total, N_PATCHES), False)
     patches = windows[np.unravel_index(chosen, windows.shape[:3])].reshape(-1, side**2)
     patches = patches - patches.mean(axis=1, keepdims=True, dtype=np.float64)

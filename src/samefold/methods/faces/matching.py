@@ -8,6 +8,7 @@ from samefold.methods.faces.neighbours import nearest
 BATCH_VALUES = 2**17  # of distances at a time, so that they stay in the processor's cache
 FAR = 1e30  # squared distance to a block that does not exist; infinity would make NaNs in BLAS
 RIDGE = 1e-3
+MOST_SUBSETS = 5
 
 
 def manifold_distance(
@@ -40,6 +41,18 @@ def manifold_distance(
     if n_matches == 1:
         squared += np.einsum("paq,paq->pq", queries, queries)
     return np.sqrt(np.maximum(squared, 0)).sum(axis=0, dtype=np.float64)
+
+
+def size_advantage(
+    strangers: np.ndarray, gallery: np.ndarray, windows: np.ndarray, n_matches: int, size: int
+) -> float:
+    """Other people's distance to the whole gallery, as a share of that to `size` of its images."""
+    parts = [gallery[:, i * size : (i + 1) * size] for i in range(gallery.shape[1] // size)]
+    whole, *partial = (
+        manifold_distance(strangers, part, windows, n_matches).sum()
+        for part in [gallery, *parts[:MOST_SUBSETS]]
+    )
+    return float(whole / np.mean(partial)) if min(whole, *partial) > 0 else 1
 
 
 def _reconstruction_errors(extended: np.ndarray, candidates: np.ndarray, k: int) -> np.ndarray:

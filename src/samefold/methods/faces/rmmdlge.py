@@ -14,11 +14,12 @@ from samefold.features.blocks import WINDOW, Geometry, block_geometry, checked_s
 from samefold.features.resize import resize_image
 from samefold.limits import require_memory
 from samefold.methods.faces import denoising, manifolds
-from samefold.methods.faces.matching import manifold_distance
+from samefold.methods.faces.matching import manifold_distance, size_advantage
 from samefold.methods.faces.shared import encode_classes, share_fits
 
 QUERY_BLOCKS_PER_BATCH = 2**15
 MILD_SHRINKING = 2
+N_PROBES = 16
 
 
 class RMMDLGE(ClassifierMixin, BaseEstimator):
@@ -45,7 +46,7 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
     blocks_ : the geometry in use.
     kernel_ : the denoising convolution, or None.
     components_ : (n_classes, n_components, pixels of a block), with orthonormal rows.
-    spreads_ : (n_classes, n_components) everybody's mean between-person scatter along those rows.
+    scales_ : each class's distances are divided by this.
     gallery_ : for each class, its projected blocks as (position, image, component).
 
     >>> X = np.random.default_rng(0).random((3, 16 * 16))
@@ -112,6 +113,9 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
             cut_blocks(own, self.blocks_["gallery_pixels"], self.centre) @ components.T
             for own, components in zip(by_person, self.components_, strict=True)
         ]
+        probes = np.unique(np.linspace(0, len(people) - 1, N_PROBES).astype(int))
+        self.probe_images_, self.probe_people_ = images[probes], people[probes]
+        self.scales_ = self._scales(self.n_components)
         return self
 
     def denoised_images(self, X: Any) -> np.ndarray:
@@ -121,7 +125,7 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
 
     def manifold_distances(self, X: Any) -> np.ndarray:
         """(n_rows, n_classes): how far each image lies from each person's manifold."""
-        return self._distances(self.denoised_images(X), self.components_.shape[1])
+        return self._distances(self.denoised_images(X), self.components_.shape[1]) / self.scales_
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Negated distances; for two classes, how much nearer the second is."""
@@ -141,7 +145,8 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
     def predict_dimensions(self, X: Any, dimensions: Sequence[int]) -> list[np.ndarray]:
         """The predictions from only the leading components, for each number of them."""
         images = self.denoised_images(X)
-        return [self.classes_[self._distances(images, d).argmin(axis=1)] for d in dimensions]
+        distances = (self._distances(images, d) / self._scales(d) for d in dimensions)
+        return [self.classes_[table.argmin(axis=1)] for table in distances]
 
     def _geometry(self, given: Geometry | None) -> Geometry:
         height, width, _ = checked_shape(self.image_shape, self.n_features_in_)
@@ -156,7 +161,7 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
         """In units of the training pixels' range, at the size at which they are denoised."""
         height, width, channels = checked_shape(self.image_shape, X.shape[1])
         darkest, span = self.pixel_range_
-        shape = self.blocks_["working_shape"]
+        shape = tuple(self.blocks_["working_shape"])
         # Mild shrinking smears impulse noise without averaging it away, so it waits.
         if height <= MILD_SHRINKING * shape[0]:
             shape = (height, width)
@@ -185,21 +190,43 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
         self.components_ = np.ascontiguousarray(axes.transpose(0, 2, 1), np.float32)
         self.spreads_ = (between.mean(axis=0) @ axes * axes).sum(axis=1)
 
+    def _queries(self, images: np.ndarray) -> np.ndarray:
+        """(position, pixel, image)."""
+        blocks = cut_blocks(images, self.blocks_["query_pixels"], self.centre)
+        return blocks.transpose(0, 2, 1).copy()
+
     def _distances(self, images: np.ndarray, dimension: int) -> np.ndarray:
-        pixels, windows = self.blocks_["query_pixels"], self.blocks_["gallery_windows"]
+        """Before division by each person's scale."""
+        windows = self.blocks_["gallery_windows"]
         distances = np.empty((len(images), len(self.classes_)))
-        step = int(np.clip(QUERY_BLOCKS_PER_BATCH // len(pixels), 1, 512))
-        for start in range(0, len(images), step):
-            batch = slice(start, start + step)
-            queries = cut_blocks(images[batch], pixels, self.centre).transpose(0, 2, 1).copy()
+        step = int(np.clip(QUERY_BLOCKS_PER_BATCH // len(windows), 1, 512))
+        for batch in gen_batches(len(images), step):
+            queries = self._queries(images[batch])
             for person, gallery in enumerate(self.gallery_):
                 projected = self.components_[person, :dimension] @ queries
                 distances[batch, person] = manifold_distance(
                     projected, gallery[..., :dimension], windows, self.n_matches
                 )
-        # Otherwise a person whose projection holds little variation would attract every query.
+        return distances
+
+    def _scales(self, dimension: int) -> np.ndarray:
+        """What makes people's distances comparable.
+
+        Without it, a projection that holds little variation attracts every query, and so does
+        a person with more images than others.
+        """
         spreads = self.spreads_[:, :dimension].sum(axis=1)
-        return distances / np.sqrt(np.where(spreads > 0, spreads, 1))
+        scales = np.sqrt(np.where(spreads > 0, spreads, 1))
+        fewest = min(gallery.shape[1] for gallery in self.gallery_)
+        probes, windows = self._queries(self.probe_images_), self.blocks_["gallery_windows"]
+        for person, gallery in enumerate(self.gallery_):
+            if gallery.shape[1] > fewest:
+                projected = self.components_[person, :dimension] @ probes
+                strangers = projected[..., self.probe_people_ != person]
+                scales[person] *= size_advantage(
+                    strangers, gallery[..., :dimension], windows, self.n_matches, fewest
+                )
+        return scales
 
 
 def _resized(images: np.ndarray, shape: Any) -> np.ndarray:

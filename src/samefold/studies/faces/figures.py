@@ -93,8 +93,8 @@ def _centres(pixels: np.ndarray, width: int) -> np.ndarray:
 def _draw_blocks(
     axes: Axes, pixels: np.ndarray, marked: np.ndarray, width: int, colour: str, label: str
 ) -> None:
-    axes.scatter(*_centres(pixels, width), s=3, color="0.6", linewidths=0)
-    axes.scatter(*_centres(marked, width), s=10, color=colour, linewidths=0, label=label)
+    axes.plot(*_centres(pixels, width), "o", markersize=1.2, color="0.6")
+    axes.plot(*_centres(marked, width), "o", markersize=3, color=colour, label=label)
     top, left = divmod(marked.min(), width)
     bottom, right = divmod(marked.max(), width)
     size = (right + 1 - left, bottom + 1 - top)
