@@ -1,7 +1,7 @@
 """Named arrays and a JSON description in one versioned HDF5 file."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -27,8 +27,8 @@ def save_arrays(path: Path, arrays: Mapping[str, np.ndarray], description: Any =
             file[name] = array.astype(str).astype(h5py.string_dtype()) if is_text else array
 
 
-def load_arrays(path: Path, group: str = "/") -> dict[str, np.ndarray]:
-    """Every array under `group`; none if there is no such group."""
+def load_arrays(path: Path, group: str = "/", only: Sequence[str] = ()) -> dict[str, np.ndarray]:
+    """Every array under `group`, or `only` those named; none if there is no such group."""
     arrays = {}
 
     def collect(name: str, item: h5py.HLObject) -> None:
@@ -37,7 +37,10 @@ def load_arrays(path: Path, group: str = "/") -> dict[str, np.ndarray]:
             arrays[name] = np.asarray(item.asstr()[()], str) if is_text else np.asarray(item[()])
 
     with _open(path) as file:
-        if group in file:
+        if only:
+            for name in only:
+                collect(name, file.get(group + name))
+        elif group in file:
             file[group].visititems(collect)
     return arrays
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import numpy as np
+
 from samefold.evaluation.records import Record, pack_arrays
 from samefold.files import replacing, write_text
 from samefold.storage import FORMAT_VERSION, save_arrays
@@ -23,8 +25,12 @@ def cell_group(*names: str) -> str:
 
 
 def save_results(
-    folder: Path, description: dict[str, Any], cells: dict[tuple[str, ...], list[Record]]
+    folder: Path,
+    description: dict[str, Any],
+    cells: dict[tuple[str, ...], list[Record]],
+    groups: dict[str, np.ndarray] | None = None,
 ) -> None:
+    """`groups` holds each row's group, for the datasets that have them."""
     fits = [
         (dict(zip(FIT, (*cell, record.repeat, record.fold), strict=True)), record)
         for cell, records in cells.items()
@@ -69,6 +75,8 @@ def save_results(
         for cell, records in cells.items()
         for name, array in pack_arrays(records).items()
     }
+    for dataset, names in (groups or {}).items():
+        arrays[cell_group(dataset) + "groups"] = np.unique(names, return_inverse=True)[1]
     classes = {name: list(data["class_counts"]) for name, data in description["datasets"].items()}
     save_arrays(folder / "predictions.h5", arrays, {"classes": classes})
     described = {"format_version": FORMAT_VERSION, **description, "metrics": [*USUAL, *extra]}

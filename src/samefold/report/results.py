@@ -1,6 +1,7 @@
 """A study's stored results. All tables and figures, a study's own too, read them through this."""
 
 import json
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -51,9 +52,18 @@ class StudyResults:
 
     def predictions(self, dataset: str, method: str, condition: str | None = None) -> pd.DataFrame:
         """repeat, fold, row, truth and predicted, the last two as positions in `classes`."""
-        arrays = self._load(dataset, method, condition, "")
         columns = ("repeat", "fold", "row", "truth", "predicted")
+        arrays = self._load(dataset, method, condition, "", columns)
         return pd.DataFrame({name: arrays.get(name, np.empty(0, int)) for name in columns})
+
+    def groups(self, dataset: str) -> np.ndarray:
+        """A number for each row's group. Where the data have no groups, each row is its own."""
+        data = self.description["datasets"][dataset]
+        if not data["n_groups"]:
+            return np.arange(data["n_samples"])
+        return load_arrays(self.folder / "predictions.h5", cell_group(dataset), ["groups"])[
+            "groups"
+        ]
 
     def kept(
         self,
@@ -67,10 +77,10 @@ class StudyResults:
         return self._load(dataset, method, condition, kept_group(repeat, fold))
 
     def _load(
-        self, dataset: str, method: str, condition: str | None, part: str
+        self, dataset: str, method: str, condition: str | None, part: str, only: Sequence[str] = ()
     ) -> dict[str, np.ndarray]:
         group = cell_group(dataset, condition or self.conditions[0], method)
-        return load_arrays(self.folder / "predictions.h5", group + part)
+        return load_arrays(self.folder / "predictions.h5", group + part, only)
 
     def _read(self, file: str) -> pd.DataFrame:
         # Converters keep names such as "NA" and "01" as they were written.

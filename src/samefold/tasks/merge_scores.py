@@ -7,7 +7,7 @@ from typing import Any
 from samefold import __version__
 from samefold.evaluation.merging import save_results
 from samefold.evaluation.records import load_block
-from samefold.storage import load_description
+from samefold.storage import load_arrays, load_description
 
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "snakemake")
 
@@ -15,8 +15,11 @@ LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "snakemake")
 def merge_scores(
     folder: str, description: dict[str, Any], cells: list[dict[str, Any]], data: dict[str, str]
 ) -> dict[str, int]:
+    groups = {}
     for name, file in data.items():
         description["datasets"][name] |= load_description(Path(file))["summary"]
+        if description["datasets"][name]["n_groups"]:
+            groups[name] = load_arrays(Path(file), only=["groups"])["groups"]
     description["versions"] = {"samefold": __version__, "python": python_version()}
     description["versions"] |= {library: version(library) for library in LIBRARIES}
     records, description["failures"] = {}, []
@@ -34,6 +37,6 @@ def merge_scores(
             for record in held
             if record.status != "ok"
         ]
-    save_results(Path(folder), description, records)
+    save_results(Path(folder), description, records, groups)
     counts = Counter(record.status for held in records.values() for record in held)
     return {status: counts[status] for status in ("ok", "failed", "timeout")}
