@@ -27,7 +27,13 @@ rule write_tables:
         needs("write_tables"),
         script=script("write_tables"),
     output:
-        directory("results/{study}/tables"),
+        report(
+            directory("results/{study}/tables"),
+            patterns=["{name}.csv"],
+            category="{study}",
+            subcategory="Tables",
+            labels={"table": "{name}"},
+        ),
         "results/{study}/.write_tables.receipt",
     log:
         "results/{study}/logs/write_tables.log",
@@ -46,7 +52,13 @@ rule draw_figures:
         needs("draw_figures"),
         script=script("draw_figures"),
     output:
-        directory("results/{study}/figures"),
+        report(
+            directory("results/{study}/figures"),
+            patterns=["{name}.png"],
+            category="{study}",
+            subcategory="Figures",
+            labels={"figure": "{name}"},
+        ),
         "results/{study}/.draw_figures.receipt",
     log:
         "results/{study}/logs/draw_figures.log",
@@ -87,7 +99,7 @@ rule write_page:
         script=script("write_page"),
     output:
         "results/index.html",
-        "results/claims.csv",
+        report("results/claims.csv", category="Claims"),
         "results/.page.receipt",
     log:
         "results/.page.log",

@@ -1,15 +1,18 @@
 """What a function listed under a study's `figures:` yields. The report's own are the same."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import pandas as pd
-from matplotlib.figure import Figure
+
+if TYPE_CHECKING:  # tables are written without matplotlib, which is slow to import
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
 class Plot:
     name: str  # of its files
-    figure: Figure
+    figure: "Figure"
     caption: str
     numbers: pd.DataFrame | None = None  # saved beside it as CSV
 

@@ -1,13 +1,48 @@
 from pathlib import Path
 
+import pandas as pd
+
 from samefold.files import replacing
+from samefold.report.claims import judge
+from samefold.report.contents import PAGE_FILE, free_stem, save_json
+from samefold.report.items import Table
 from samefold.report.results import StudyResults
+from samefold.report.statistics.analysis import Analysis
+from samefold.report.statistics.ranking import Ranking
+from samefold.report.summary import summary
+from samefold.report.tables.fits import parameter_table, time_table
+from samefold.report.tables.saving import save_table
+from samefold.report.tables.scores import difference_table, overview, rank_table, score_table
 
 
 def write_tables(folder: str) -> None:
-    results = StudyResults(folder)
-    with replacing(Path(folder, "tables")) as tables:
-        tables.mkdir()
-        for metric in results.description["metrics"]:
-            means = results.scores.pivot_table(metric, ["dataset", "condition"], "method")
-            means.to_csv(tables / f"{metric}.csv")
+    analysis = Analysis(StudyResults(folder))
+    cells = analysis.whole.cells()
+    overall = Ranking(analysis, analysis.metric, analysis.whole)
+    main, *others = [[Ranking(analysis, m, c) for c in cells] for m in analysis.metrics.values()]
+    claims = [judge(analysis, claim) for claim in analysis.results.settings["claims"]]
+
+    shown = [overview(analysis), *rank_table(overall)]
+    folded = [score_table(rankings) for rankings in others]
+    # With one dataset and condition, the overview says all that the main table does.
+    (shown if len(cells) > 1 else folded).insert(1 if len(cells) > 1 else 0, score_table(main))
+    (folded if len(cells) > 1 else shown).extend(difference_table(main))
+    folded += [*parameter_table(analysis), *time_table(analysis)]
+
+    with replacing(Path(folder, "tables")) as out:
+        out.mkdir()
+        taken = {"claims"}
+        page = {
+            part: [save_table(table, out, free_stem(table.name, taken)) for table in tables]
+            for part, tables in (("shown", shown), ("folded", folded))
+        }
+        if claims:
+            save_table(_claim_table(claims), out, "claims")
+        save_json(out / PAGE_FILE, page | {"claims": claims})
+        save_json(out / "summary.json", summary(overall, main))
+
+
+def _claim_table(claims: list[dict[str, str]]) -> Table:
+    columns = ["claim", "paper", "measured", "interval", "verdict", "basis", "repeats"]
+    cells = pd.DataFrame(claims)[columns].rename(columns=str.capitalize)
+    return Table("claims", cells, "Printed claims beside what was measured, with 95% intervals.")

@@ -1,0 +1,1 @@
+"""The figures that every study gets, and how any figure is saved."""

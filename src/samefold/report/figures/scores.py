@@ -1,0 +1,116 @@
+"""Scores and paired differences: a panel for each dataset, a row for each method."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from samefold.report.figures.layout import (
+    panel_pages,
+    point_style,
+    set_title,
+    shortened,
+    text_line,
+)
+from samefold.report.items import Plot
+from samefold.report.results import StudyResults
+from samefold.report.statistics.analysis import Analysis
+from samefold.report.statistics.ranking import Ranking
+from samefold.report.wording import counted
+
+Row = dict[str, Any]  # method, value, low, high, and perhaps whether it is significant
+
+
+def score_plots(analysis: Analysis) -> Iterator[Plot]:
+    metric, panels = analysis.metric, {}
+    for scope in analysis.whole.by_dataset():
+        panels[scope.datasets[0]] = [
+            {"method": method, "value": mean, "low": mean - deviation, "high": mean + deviation}
+            for method, mean in Ranking(analysis, metric, scope).means.items()
+            for deviation in [analysis.deviation(metric, scope, method)]
+        ]
+    spread = f"Mean and standard deviation over {counted(analysis.n_splits, 'split')}"
+    caption = f"{spread if analysis.n_splits > 1 else 'Scores on one split'}{_pooling(analysis)}."
+    titles = {dataset: dataset for dataset in panels}
+    yield from _dot_plots(analysis, "scores", panels, titles, metric.heading, caption)
+
+
+def difference_plots(analysis: Analysis) -> Iterator[Plot]:
+    metric, panels, titles = analysis.metric, {}, {}
+    for scope in analysis.whole.by_dataset():
+        ranking, dataset = Ranking(analysis, metric, scope), scope.datasets[0]
+        if ranking.against_reference:
+            titles[dataset] = f"{dataset}, against {analysis.results.label(ranking.reference)}"
+            panels[dataset] = [
+                {"method": method, "value": difference.estimate.mean}
+                | dict(zip(("low", "high"), difference.interval, strict=True))
+                | {"significant": difference.significant, "reference": ranking.reference}
+                for method, difference in ranking.against_reference.items()
+            ]
+    heading = f"Difference in {metric.words}{' (points)' * metric.percent}"
+    caption = (
+        f"Paired differences from the reference{_pooling(analysis)}, with Holm-adjusted 95% "
+        "intervals. A hollow marker means that the difference is not significant."
+    )
+    yield from _dot_plots(analysis, "differences", panels, titles, heading, caption)
+
+
+def _pooling(analysis: Analysis) -> str:
+    n = len(analysis.results.conditions)
+    return f", after averaging over the {n} conditions" * (n > 1)
+
+
+def _dot_plots(
+    analysis: Analysis,
+    name: str,
+    panels: dict[str, list[Row]],
+    titles: dict[str, str],
+    heading: str,
+    caption: str,
+) -> Iterator[Plot]:
+    results, scale = analysis.results, analysis.metric.scale
+    drawn = {row["method"] for rows in panels.values() for row in rows}
+    if not drawn:
+        return
+    methods = [method for method in results.methods if method in drawn]
+    labels = [shortened(results.label(method)) for method in methods]
+    margin = max(map(len, labels)) * text_line() * 0.45 + 0.2
+    height = (len(methods) + 4.5) * text_line()
+    datasets = [dataset for dataset, rows in panels.items() if rows]
+    for stem, figure, placed in panel_pages(name, datasets, 4, height, 2 * text_line()):
+        numbers = []
+        for axes, dataset in placed:
+            for row in panels[dataset]:
+                row = row | {key: row[key] * scale for key in ("value", "low", "high")}
+                _draw_row(axes, results, row, methods.index(row["method"]))
+                numbers.append({"dataset": dataset, **row})
+            if name == "differences":
+                axes.axvline(0, color="0.3", linewidth=0.6, zorder=1)
+            _name_rows(axes, labels)
+            set_title(axes, titles[dataset], margin)
+        if len(placed) == 1:
+            placed[0][0].set_xlabel(heading)
+        else:
+            figure.supxlabel(heading)
+        yield Plot(stem, figure, caption, pd.DataFrame(numbers))
+
+
+def _draw_row(axes: Axes, results: StudyResults, row: Row, position: int) -> None:
+    style = point_style(results, row["method"])
+    axes.plot([row["low"], row["high"]], [position] * 2, "-", marker="", color=style["color"])
+    face = {} if row.get("significant", True) else {"markerfacecolor": "white"}
+    axes.plot(row["value"], position, **style, **face)
+
+
+def _name_rows(axes: Axes, labels: list[str]) -> None:
+    # Ticks are the costliest part of a figure, so only the first column has any.
+    first = axes.get_subplotspec().is_first_col()  # type: ignore[union-attr]
+    axes.set_yticks(range(len(labels) * first), labels * first)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.locator_params(axis="x", nbins=3 if axes.get_gridspec().ncols > 2 else 5)  # type: ignore[union-attr]
+    axes.margins(x=0.1)
+    axes.ticklabel_format(axis="x", useOffset=False)
+    across = axes.get_yaxis_transform()
+    axes.hlines(range(len(labels)), 0, 1, "0.92", linewidth=0.5, transform=across, zorder=0)

@@ -1,0 +1,139 @@
+"""Tables of scores and of the tests on them."""
+
+from collections.abc import Iterator, Sequence
+from math import isnan
+
+import pandas as pd
+
+from samefold.report.answer import friedman_sentence
+from samefold.report.items import Table
+from samefold.report.statistics.analysis import Analysis, Scope
+from samefold.report.statistics.estimates import ALPHA
+from samefold.report.statistics.ranking import AcrossDatasets, Ranking
+from samefold.report.wording import counted, p_value
+
+MARKS = "Bold: the best. †: not significantly different from the best."
+
+
+def overview(analysis: Analysis) -> Table:
+    """Methods by metrics, over the whole study."""
+    results = analysis.results
+    rankings = [Ranking(analysis, metric, analysis.whole) for metric in analysis.metrics.values()]
+    methods = list(dict.fromkeys([*rankings[0].order, *results.methods]))
+    rows = [[results.label(m), *(_entry(ranking, m) for ranking in rankings)] for m in methods]
+    header = ["Method", *(ranking.metric.heading for ranking in rankings)]
+    bold = {(methods.index(m), j) for j, r in enumerate(rankings, 1) for m in _winners(r)}
+    caption = f"Scores on {results.datasets[0]}{_spread(analysis)}."
+    if len(analysis.whole.cells()) > 1:
+        caption = "Mean scores over all datasets, conditions and splits."
+    cells = pd.DataFrame(rows, columns=header)
+    return Table("overview", cells, f"{caption} {MARKS}", frozenset(bold))
+
+
+def score_table(rankings: Sequence[Ranking]) -> Table:
+    """One metric in every dataset and condition. The longer side runs down the page."""
+    analysis, metric = rankings[0].analysis, rankings[0].metric
+    methods = analysis.results.methods
+    labels = [analysis.results.label(method) for method in methods]
+    entries = [[_entry(ranking, method) for method in methods] for ranking in rankings]
+    best = {(i, methods.index(m)) for i, r in enumerate(rankings) for m in _winners(r)}
+    places = [place(analysis, ranking.scope) for ranking in rankings]
+    if len(rankings) < len(methods) and len(rankings) <= 8:
+        header = ["Method", *(", ".join(names.values()) for names in places)]
+        rows = [list(row) for row in zip(labels, *entries, strict=True)]
+        bold = {(j, i + 1) for i, j in best}
+    else:
+        header = [*places[0], *labels]
+        rows = [[*names.values(), *row] for names, row in zip(places, entries, strict=True)]
+        bold = {(i, j + len(places[0])) for i, j in best}
+    caption = f"{metric.heading}{_spread(analysis)}." + f" {MARKS}" * bool(metric.direction)
+    return Table(metric.name, pd.DataFrame(rows, columns=header), caption, frozenset(bold))
+
+
+def difference_table(rankings: Sequence[Ranking]) -> Iterator[Table]:
+    analysis, metric = rankings[0].analysis, rankings[0].metric
+    label = analysis.results.label
+    rows = [
+        place(analysis, ranking.scope)
+        | {
+            "Method": label(method),
+            "Reference": label(ranking.reference),
+            "Difference": metric.number(difference.estimate.mean),
+            "Interval": metric.span(*difference.interval) or "–",
+            "p": p_value(difference.p) if tested else "no test on one split",
+            "Test": analysis.test_name(metric, ranking.scope),
+        }
+        for ranking in rankings
+        for method, difference in ranking.against_reference.items()
+        for tested in [difference.estimate.testable]
+    ]
+    if rows:
+        caption = (
+            f"Each method's {metric.words} less the reference's{', in points' * metric.percent}. "
+            "The 95% intervals and the p-values are Holm-adjusted within a dataset and condition."
+        )
+        yield Table("differences", pd.DataFrame(rows), caption)
+
+
+def rank_table(overall: Ranking) -> Iterator[Table]:
+    n_datasets, label = len(overall.scope.datasets), overall.analysis.results.label
+    if n_datasets < 2 or len(overall.order) < 2:
+        return
+    across = AcrossDatasets(overall)
+    untested = "not tested" if across.enough_datasets else "too few datasets"
+    rows = [
+        {"Method": label(method), "Mean rank": f"{across.mean_ranks[method]:.2f}"}
+        | (
+            {"Wins / ties / losses": "–", "p": "–"}
+            if method == overall.reference
+            else {
+                "Wins / ties / losses": " / ".join(map(str, across.records[method])),
+                "p": p_value(across.p[method]) if across.p else untested,
+            }
+        )
+        for method in sorted(across.mean_ranks, key=across.mean_ranks.__getitem__)
+    ]
+    wilcoxon = "p is from Wilcoxon's signed-rank test, Holm-adjusted."
+    if not across.enough_datasets:
+        wilcoxon = (
+            f"Holm-adjusted Wilcoxon tests could not reach p < {ALPHA} with fewer than "
+            f"{across.datasets_needed} datasets."
+        )
+    elif not across.p:
+        wilcoxon = "So no pair is tested."
+    caption = (
+        f"Ranks by {overall.metric.words} over {n_datasets} datasets, with the wins, ties and "
+        f"losses of {label(overall.reference)} against each method. "
+        f"{friedman_sentence(across)} {wilcoxon}"
+    )
+    yield Table("ranks", pd.DataFrame(rows), caption)
+
+
+def place(analysis: Analysis, cell: Scope) -> dict[str, str]:
+    """The columns that tell a dataset and condition from the study's others."""
+    datasets, conditions = analysis.whole
+    names = {"Dataset": cell.datasets[0]} if len(datasets) > 1 or len(conditions) == 1 else {}
+    return names | ({"Condition": cell.conditions[0]} if len(conditions) > 1 else {})
+
+
+def _entry(ranking: Ranking, method: str) -> str:
+    analysis, metric, scope = ranking.analysis, ranking.metric, ranking.scope
+    if method not in ranking.means:
+        failed, total = analysis.failures(scope, method)
+        return f"{failed} of {total} failed" if failed else "–"
+    text = metric.number(ranking.means[method])
+    deviation = analysis.deviation(metric, scope, method)
+    if len(scope.cells()) == 1 and not isnan(deviation):
+        text += f" ± {metric.number(deviation)}"
+    tied = metric.direction and method not in ranking.best and ranking.tied_with_best(method)
+    return f"{text} †" if tied else text
+
+
+def _winners(ranking: Ranking) -> list[str]:
+    return ranking.best if ranking.metric.direction and len(ranking.order) > 1 else []
+
+
+def _spread(analysis: Analysis) -> str:
+    if analysis.n_splits == 1:
+        return ", from one split"
+    return f": mean ± standard deviation over {counted(analysis.n_splits, 'split')}"
