@@ -37,6 +37,8 @@ def write_partial_page(plan: Plan) -> None:
     if not (unfinished := _unfinished_studies(plan)):
         return
     finished = [s for s in plan.configuration.selected_studies() if s not in unfinished]
+    for study in unfinished:
+        Path("results", study, "index.html").unlink(missing_ok=True)
     if finished or Path("results/index.html").exists():
         # Its identity differs from the whole page's, so the next run writes that anew.
         job = replace(plan_page(plan, finished, unfinished), key="partial")
