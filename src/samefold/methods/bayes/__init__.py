@@ -1,0 +1,1 @@
+"""Bayesian max-margin projections and their comparators. Every equation is reconstructed."""

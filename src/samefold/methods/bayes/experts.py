@@ -1,0 +1,114 @@
+"""Max-margin experts: on the inputs (iSVM), and on a learned projection of them (MMLDP)."""
+
+import numpy as np
+
+from samefold.methods.bayes import hinge
+from samefold.methods.bayes.partition import Partition, with_constant
+
+LATENT_WEIGHT_PRECISION = 0.3
+
+
+class MarginExpert:
+    """f = W'x + b, with weights of this prior precision."""
+
+    def __init__(
+        self, X: np.ndarray, signs: np.ndarray, precision: float, C: float, rng: np.random.Generator
+    ) -> None:
+        self.signs, self.precision, self.C, self.rng = signs, precision, C, rng
+        self.extended = with_constant(X)
+        self.started = False
+
+    def assign(self, partition: Partition) -> None:
+        self.partition = partition
+        self.own_rows, self.own_signs = partition.sort(self.extended), partition.sort(self.signs)
+        if not self.started:
+            self._draw_given(hinge.first_observations(self.own_signs, self.C, self.rng))
+            self.started = True
+
+    def update(self) -> float:
+        scores = self.partition.multiply(self.own_rows, self.weights)
+        return self._draw_given(hinge.observe(scores, self.own_signs, self.C, self.rng))
+
+    def _draw_given(self, seen: hinge.Observations) -> float:
+        self.weights, self.mean_weights = hinge.draw_weights(
+            self.own_rows[:, :-1], self.precision, seen, self.partition, self.rng
+        )
+        return seen.log_likelihood
+
+    def log_likelihoods(self) -> np.ndarray:
+        return hinge.log_likelihoods(self.extended, self.weights, self.signs, self.C)
+
+    def coefficients(self) -> np.ndarray:
+        return self.mean_weights
+
+
+class ProjectionExpert:
+    """z = A'x + e and f = W'z + b, where A has this prior precision and e is standard normal.
+
+    The state holds e, not z. A row that changes cluster thus takes its noise along and gets a new
+    z; if it kept z, which suits only its present cluster, no row would ever move.
+    """
+
+    def __init__(
+        self,
+        X: np.ndarray,
+        signs: np.ndarray,
+        n_components: int,
+        precision: float,
+        C: float,
+        rng: np.random.Generator,
+    ) -> None:
+        self.X, self.signs, self.precision, self.C, self.rng = X, signs, precision, C, rng
+        self.noise = rng.standard_normal((len(X), n_components))
+        self.started = False
+
+    def assign(self, partition: Partition) -> None:
+        self.partition = partition
+        self.own_rows, self.own_signs = partition.sort(self.X), partition.sort(self.signs)
+        self.gains = partition.ridge_gains(self.own_rows, self.precision)
+        if not self.started:
+            self._start()
+        self.projected = partition.multiply(self.own_rows, self.projection)
+
+    def update(self) -> float:
+        partition = self.partition
+        noiseless = partition.multiply(with_constant(self.projected), self.weights)
+        scores = noiseless + partition.multiply(partition.sort(self.noise), self.weights[:, :-1])
+        seen = hinge.observe(scores, self.own_signs, self.C, self.rng)
+        noise = hinge.draw_latent_noise(noiseless, self.weights[:, :-1], seen, partition, self.rng)
+        self._draw_given(self.projected + noise, seen)
+        return seen.log_likelihood
+
+    def log_likelihoods(self) -> np.ndarray:
+        weights = np.concatenate([self.projection @ self.weights[:, :-1], self.weights], axis=1)
+        rows = np.hstack([self.X, self.noise, np.ones((len(self.X), 1))])
+        return hinge.log_likelihoods(rows, weights, self.signs, self.C)
+
+    def coefficients(self) -> np.ndarray:
+        slopes, intercepts = self.mean_weights[:, :-1], self.mean_weights[:, -1:]
+        mean_projection = self.partition.cross(self.gains, self.latent)
+        linear = np.concatenate([mean_projection @ slopes, intercepts], axis=1)
+        return hinge.moderate(linear, slopes, self.C)
+
+    def _start(self) -> None:
+        """From latent points that already separate the classes, which shortens the burn-in."""
+        n_components, outputs = self.noise.shape[1], self.signs.shape[1]
+        side = max(n_components, outputs)
+        directions = np.linalg.qr(self.rng.standard_normal((side, side)))[0]
+        centred = self.own_signs - self.signs.mean(axis=0)
+        latent = hinge.FIRST_MARGIN * centred @ directions[:outputs, :n_components] + self.noise
+        self._draw_given(latent, hinge.first_observations(self.own_signs, self.C, self.rng))
+        self.started = True
+
+    def _draw_given(self, latent: np.ndarray, seen: hinge.Observations) -> None:
+        partition, rng = self.partition, self.rng
+        shape = (partition.n_clusters, self.X.shape[1], latent.shape[1])
+        prior = rng.standard_normal(shape) / np.sqrt(self.precision)
+        errors = latent + rng.standard_normal(latent.shape)
+        errors -= partition.multiply(self.own_rows, prior)
+        self.projection = prior + partition.cross(self.gains, errors)
+        self.projected = partition.multiply(self.own_rows, self.projection)
+        self.latent, self.noise = latent, partition.unsort(latent - self.projected)
+        self.weights, self.mean_weights = hinge.draw_weights(
+            latent, LATENT_WEIGHT_PRECISION, seen, partition, rng
+        )

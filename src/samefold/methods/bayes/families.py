@@ -1,0 +1,100 @@
+"""Parameters and behaviour that some of the sampled classifiers share."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+
+from samefold.methods.bayes import hinge
+from samefold.methods.bayes.engine import Draw, Gate, Schedule
+from samefold.methods.bayes.gates import DiagonalGate, WishartGate
+from samefold.methods.bayes.mixture import SampledClassifier
+from samefold.methods.bayes.prediction import average
+from samefold.methods.bayes.priors import Prior
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class MaxMarginClassifier(SampledClassifier):
+    """C : the weight of the hinge loss."""
+
+    C: float = 1.0
+
+    def _probabilities(self, scores: np.ndarray) -> np.ndarray:
+        return hinge.class_probabilities(scores, self.C)
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class LatentClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, MaxMarginClassifier):
+    """n_components : the latent dimension. "auto" is two more than the classes, and at least 5."""
+
+    n_components: int | str = "auto"
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        super().fit(X, y, groups)
+        gram = sum(
+            weight * np.einsum("t,tdm,tdk->mk", draw["size"], slopes, slopes, optimize=True)
+            for draw, weight in zip(self.draws_, self.draw_weights_, strict=True)
+            for slopes in [draw["coefficients"][:, :-1]]
+        )
+        self.score_axes_ = np.linalg.eigh(gram)[1][:, ::-1][:, : self._latent_width()]
+        self._n_features_out = self.score_axes_.shape[1]
+        return self
+
+    def transform(self, X: Any) -> np.ndarray:
+        """The part of the projection that labels determine, on its singular axes.
+
+        That is each expert's A·W, so there is one column for two classes, and otherwise one for
+        each class or latent dimension, whichever is fewer. A row goes through its own clusters.
+        """
+        X = self._coordinates(X)
+        return average(
+            self.draws_, self.draw_weights_, X, self._log_gates, lambda f: f @ self.score_axes_
+        )
+
+    def _latent_width(self) -> int:
+        if isinstance(self.n_components, str):
+            return max(5, len(self.classes_) + 2)
+        return self.n_components
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class InfiniteMixture(SampledClassifier):
+    """max_clusters : where stick-breaking is truncated. "auto" blends four truncations.
+    concentration : of the Dirichlet process.
+    reassign_every : sweeps between updates of the clusters. "auto" is 1 up to 12 features, else 3.
+    """
+
+    max_clusters: int | str = "auto"
+    concentration: float = 1.0
+    reassign_every: int | str = "auto"
+
+    def _n_clusters(self) -> int | str:
+        return self.max_clusters
+
+    def _schedule(self, width: int) -> Schedule:
+        schedule = super()._schedule(width)
+        if isinstance(self.reassign_every, str):
+            return schedule
+        return replace(schedule, reassign_every=self.reassign_every)
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class GaussianGated(InfiniteMixture):
+    """gate_components : with more features than this, gates read that many principal components.
+    gate_strength : the rows that the gates' prior is worth, for each column that they read.
+    """
+
+    gate_components: int = 32
+    gate_strength: float = 1.0
+    _gate_type: ClassVar[type[WishartGate | DiagonalGate]] = WishartGate
+
+    def _gate_width(self) -> int:
+        return self.gate_components
+
+    def _gate(self, X: np.ndarray, prior: Prior, rng: np.random.Generator) -> Gate:
+        strength = self.gate_strength * len(prior.covariance)
+        return self._gate_type(X, prior.covariance, strength, self.concentration, rng)
+
+    def _log_gates(self, draw: Draw, X: np.ndarray) -> np.ndarray:
+        return self._gate_type.log_predictive(draw, X)

@@ -1,0 +1,204 @@
+"""What the sampled classifiers share: candidates, chains, stored draws and prediction."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+from tqdm import tqdm
+
+from samefold.methods.bayes import priors
+from samefold.methods.bayes.basis import Basis
+from samefold.methods.bayes.checks import check_fit
+from samefold.methods.bayes.engine import Chain, Draw, Expert, Gate, Schedule, run_chain, split_rhat
+from samefold.methods.bayes.partition import Partition
+from samefold.methods.bayes.prediction import average, memberships
+from samefold.methods.bayes.priors import Candidate, Prior
+from samefold.methods.folds import inner_folds
+
+PILOT = Schedule(burn_in=6, n_draws=2, thin=2, reassign_every=2)
+ENOUGH_HELD_OUT = 500  # rows, after which no further fold is used
+FEW_FEATURES = 12
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class SampledClassifier(ClassifierMixin, BaseEstimator):
+    """Linear experts, each for its own cluster, averaged over Gibbs draws.
+
+    Settings left at "auto" give several candidate models. Short chains on inner folds of the
+    training rows weigh them, and the chains are shared out by those weights.
+
+    Parameters
+    ----------
+    shrinkage : the prior precision of an expert's weights, as a share of X's total variance.
+    n_chains : about this many in all; a candidate that counts gets at least two.
+    burn_in : sweeps before a chain's first draw. "auto" is 60 up to 12 features, else 20.
+    n_draws, thin : a chain keeps `n_draws` draws, `thin` sweeps apart.
+    verbose : show a progress bar.
+
+    Attributes
+    ----------
+    candidates_ : the `n_clusters`, `shrinkage`, `weight` and `n_chains` of each candidate.
+    traces_ : (chains, sweeps) arrays of `log_likelihood` per row, `active_clusters`, and the share
+        of rows that `moved`. Chains are in the order of `candidates_`.
+    rhat_ : split R-hat of the log-likelihood after burn-in; the worst among the candidates.
+    labels_ : the training rows' clusters in one draw of the heaviest candidate.
+    n_active_clusters_ : how many of those hold at least 2% of the rows.
+    """
+
+    shrinkage: float | str = "auto"
+    n_chains: int = 12
+    burn_in: int | str = "auto"
+    n_draws: int = 3
+    thin: int = 3
+    verbose: bool = False
+    random_state: Any = None
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Rows of one of the `groups` stay together in the inner folds."""
+        X, self.classes_, codes = check_fit(self, X, y)
+        if groups is not None and len(groups := np.asarray(groups)) != len(X):
+            raise ValueError(f"there are {len(groups)} groups for {len(X)} rows")
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        rng = np.random.Generator(np.random.SFC64(seed))
+        self.basis_ = Basis().fit(X, rotate=X.shape[1] > self._gate_width())
+        X = self.basis_.transform(X)
+        candidates = priors.list_candidates(
+            len(X), len(self.classes_), self._n_clusters(), self.shrinkage
+        )
+        weights = self._weigh(X, codes, groups, candidates, rng)
+        counts = np.maximum(np.round(weights * self.n_chains), min(2, self.n_chains)).astype(int)
+        counts[weights == 0] = 0
+        self.candidates_ = [
+            vars(candidate) | {"weight": float(weight), "n_chains": int(count)}
+            for candidate, weight, count in zip(candidates, weights, counts, strict=True)
+        ]
+
+        schedule = self._schedule(X.shape[1])
+        running = (
+            chain
+            for candidate, count in zip(candidates, counts, strict=True)
+            for chain in self._sample(X, codes, candidate, count, schedule, rng)
+        )
+        if self.verbose:
+            running = tqdm(running, type(self).__name__, int(counts.sum()), unit="chain")
+        self._store(list(running), weights, counts, schedule)
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        X = self._coordinates(X)
+        return average(self.draws_, self.draw_weights_, X, self._log_gates, self._probabilities)
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def predict_cluster_proba(self, X: Any) -> np.ndarray:
+        """(rows, clusters): memberships in the clusters of `labels_`, judged without labels."""
+        X = self._coordinates(X)
+        return memberships(self.draws_[self.shown_draw_], X, self._log_gates).T
+
+    def predict_cluster(self, X: Any) -> np.ndarray:
+        return self.predict_cluster_proba(X).argmax(axis=1)
+
+    # What a model supplies.
+
+    def _parts(
+        self, X: np.ndarray, codes: np.ndarray, prior: Prior, rng: np.random.Generator
+    ) -> tuple[Gate, Expert]:
+        raise NotImplementedError
+
+    def _log_gates(self, draw: Draw, X: np.ndarray) -> np.ndarray:
+        """(clusters, rows) log densities of new rows, up to a constant for each row."""
+        raise NotImplementedError
+
+    def _probabilities(self, scores: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def _n_clusters(self) -> int | str:
+        return 1
+
+    def _gate_width(self) -> int:
+        return 32
+
+    def _start(
+        self, X: np.ndarray, codes: np.ndarray, n_clusters: int, rng: np.random.Generator
+    ) -> Partition:
+        return priors.k_means(
+            priors.with_labels(X[:, : self._gate_width()], codes), n_clusters, 6, rng
+        )
+
+    def _schedule(self, width: int) -> Schedule:
+        """With few features sweeps are cheap and rows keep moving, so more of them pay."""
+        few = width <= FEW_FEATURES
+        burn_in = (60 if few else 20) if isinstance(self.burn_in, str) else self.burn_in
+        return Schedule(burn_in, self.n_draws, self.thin, reassign_every=1 if few else 3)
+
+    def _sample(
+        self,
+        X: np.ndarray,
+        codes: np.ndarray,
+        candidate: Candidate,
+        n_chains: int,
+        schedule: Schedule,
+        rng: np.random.Generator,
+    ) -> Iterator[Chain]:
+        """Chains of one model: they share a prior, and start from different partitions."""
+        for chain in range(n_chains):
+            start = self._start(X, codes, min(candidate.n_clusters, len(X)), rng)
+            if chain == 0:
+                prior = priors.derive_prior(X, start, candidate.shrinkage, self._gate_width())
+            yield run_chain(*self._parts(X, codes, prior, rng), start, schedule, rng)
+
+    def _weigh(
+        self,
+        X: np.ndarray,
+        codes: np.ndarray,
+        groups: np.ndarray | None,
+        candidates: list[Candidate],
+        rng: np.random.Generator,
+    ) -> np.ndarray:
+        folds = inner_folds(codes, 3, int(rng.integers(2**31)), groups)
+        if len(candidates) == 1 or not folds:
+            return np.full(len(candidates), 1 / len(candidates))
+        held_out, predictions = np.empty(0, int), []
+        even = np.full(PILOT.n_draws, 1 / PILOT.n_draws)
+        for train, test in folds:
+            pilots = [
+                next(self._sample(X[train], codes[train], candidate, 1, PILOT, rng))
+                for candidate in candidates
+            ]
+            predictions.append(
+                [
+                    average(pilot.draws, even, X[test], self._log_gates, self._probabilities)
+                    for pilot in pilots
+                ]
+            )
+            if len(held_out := np.append(held_out, test)) >= ENOUGH_HELD_OUT:
+                break
+        return priors.stacking_weights(np.concatenate(predictions, axis=1), codes[held_out])
+
+    def _store(
+        self, chains: list[Chain], weights: np.ndarray, counts: np.ndarray, schedule: Schedule
+    ) -> None:
+        owners = np.repeat(np.arange(len(counts)), counts)
+        self.draws_ = [draw for chain in chains for draw in chain.draws]
+        self.draw_weights_ = (
+            np.repeat(weights[owners] / counts[owners], self.n_draws) / self.n_draws
+        )
+        self.traces_ = {
+            name: np.array([chain.trace[name] for chain in chains]) for name in chains[0].trace
+        }
+        settled = self.traces_["log_likelihood"][:, schedule.burn_in :]
+        self.rhat_ = max(split_rhat(settled[owners == owner]) for owner in set(owners))
+        shown = np.where(owners == weights.argmax(), settled.mean(axis=1), -np.inf).argmax()
+        self.shown_draw_ = int((shown + 1) * self.n_draws - 1)
+        self.labels_ = np.unique(chains[shown].labels, return_inverse=True)[1]
+        self.n_active_clusters_ = int(self.traces_["active_clusters"][shown, -1])
+
+    def _coordinates(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return self.basis_.transform(validate_data(self, X, dtype=np.float64, reset=False))
