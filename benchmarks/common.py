@@ -31,15 +31,19 @@ def keel_table(name: str, max_rows: int | None = None) -> Dataset:
     return finish_dataset(keel.load(downloaded("keel"), name), name, max_rows=max_rows)
 
 
-def evaluate(
-    method: str, dataset: Dataset, split: dict[str, Any], seed: int = 0, scale: Scale | None = None
-) -> list[Record]:
+def make_fitter(method: str, dataset: Dataset, seed: int = 0, scale: Scale | None = None) -> Fitter:
     """A built-in method, preprocessed and tuned as in a study, but in this process."""
     plan = Plan(load_configuration())
     settings = plan.configuration.settings
     study = StudySettings(datasets=[next(iter(settings.datasets))], methods=[method], scale=scale)
     fields, _ = describe_recipe(plan, study, study.datasets[0], settings.methods[method])
-    fitter = Fitter(*load_method(fields, dataset, ["all"]), seed, seed)
+    return Fitter(*load_method(fields, dataset, ["all"]), seed, seed)
+
+
+def evaluate(
+    method: str, dataset: Dataset, split: dict[str, Any], seed: int = 0, scale: Scale | None = None
+) -> list[Record]:
+    fitter = make_fitter(method, dataset, seed, scale)
     return [fitter.run(made) for made in make_splits(dataset, split, seed)]
 
 

@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import safe_sparse_dot
 
 from samefold.methods.baselines.base import LinearBaseline, Matrix, Settings, require_positive
+from samefold.methods.baselines.dual_descent import descend
 from samefold.methods.baselines.losses import Binomial, Multinomial, SquaredHinge
 from samefold.methods.baselines.newton import Newton
 
@@ -53,10 +54,12 @@ class LinearSVM(_Penalised):
         self.C = C
 
     def _path(self, X: Matrix, codes: np.ndarray, Cs: list[float]) -> Path:
-        Z, to_columns = _principal_axes(_with_ones(X))
-        for W in _follow(Newton(Z, SquaredHinge(codes)), np.ones(Z.shape[1]), Cs):
-            W = to_columns(W)
-            yield W[:, :-1], W[:, -1]
+        X, loss = _with_ones(X), SquaredHinge(codes)
+        path = list(descend(X, loss.signs, Cs)) if sparse.issparse(X) else []
+        if remaining := Cs[len(path) :]:
+            Z, to_columns = _principal_axes(X)
+            path += map(to_columns, _follow(Newton(Z, loss), np.ones(Z.shape[1]), remaining))
+        return ((W[:, :-1], W[:, -1]) for W in path)
 
 
 class Logistic(_Penalised):

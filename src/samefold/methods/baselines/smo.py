@@ -49,7 +49,7 @@ def optimise(
         falling[t] = 0 if multipliers[t] > upper - C else BLOCKED
 
     i, j, step, gap = 0, 0, 0.0, 0.0
-    for _ in range(max_steps):
+    for steps_left in range(max_steps, -1, -1):
         row_i, row_j, moved, best = kernel[i], kernel[j], np.float32(step), -(2**63)
         for t in range(n):
             residual = residuals[t] - moved * (row_i[t] - row_j[t])
@@ -64,7 +64,7 @@ def optimise(
             best = max(best, _ranked(rise * abs(rise) / curvature, t))
             widest = max(widest, _ranked(rise, t))
         j, gap = best & ROW_BITS, top - residuals[widest & ROW_BITS]
-        if gap < tolerance or _ == max_steps - 1:
+        if gap < tolerance or not steps_left:
             break
 
         upper_i, lower_j = C if i < n_first else 0.0, 0.0 if j < n_first else -C

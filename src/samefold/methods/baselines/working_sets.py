@@ -32,7 +32,9 @@ def solve_in_pieces(
             kernel, moved = gaussian(distances, gamma, out=distances), multipliers[chosen]
             own = (residuals[chosen] - rising.max()).astype(np.float32)
             tolerance = max(smo.TOLERANCE / 2, gap / 10)
-            smo.optimise(kernel, is_first[chosen].sum(), C, moved, own, tolerance, smo.MAX_STEPS)
+            n_own = is_first[chosen].sum()
+            if not smo.optimise(kernel, n_own, C, moved, own, tolerance, smo.MAX_STEPS)[1]:
+                break
             change, multipliers[chosen] = moved - multipliers[chosen], moved
             residuals -= _kernel_times(rows, rows[chosen[change != 0]], gamma, change[change != 0])
             recent = chosen[(moved != 0) & (abs(moved) < C)]
