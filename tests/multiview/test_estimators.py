@@ -181,3 +181,12 @@ def test_a_far_origin_does_no_harm_even_in_sparse_storage(model):
 def test_values_that_would_overflow_are_refused():
     with pytest.raises(InputError, match="scale it first"):
         UMGLSRM(scale="none").fit(1e20 * X, Y)
+
+
+def test_a_small_gain_on_few_labels_does_not_bring_in_regions():
+    rows, corner = make_blobs(
+        24, centers=[[0, 0], [9, 0], [0, 9], [9, 9]], cluster_std=3, random_state=0
+    )
+    model = UMGLSRM().fit(rows, np.isin(corner, [0, 3]))
+    assert max(model.validation_accuracy_.values()) > model.validation_accuracy_[0] + 0.1
+    assert model.n_regions_ == 0

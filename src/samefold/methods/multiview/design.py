@@ -4,11 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from samefold.errors import InputError
 from samefold.methods.multiview.basis import Basis
 from samefold.methods.multiview.views import spans
-
-LARGEST_VALUE = 1e15  # sums of squares must fit in single precision
 
 
 class Design:
@@ -22,8 +19,6 @@ class Design:
             self.rank_in_class[rows] = np.arange(len(rows))
         self.pairs = np.column_stack(np.triu_indices(len(self.sizes), k=1))
         self.bases = [Basis(X[:, columns], form) for columns in spans(widths)]
-        if max(abs(basis.rows).max() for basis in self.bases) > LARGEST_VALUE:
-            raise InputError(f"X has values beyond {LARGEST_VALUE:g}; scale it first")
         self.spans = spans([basis.rows.shape[1] for basis in self.bases])
         self.width, self.biases = self.spans[-1].stop, [span.stop - 1 for span in self.spans]
         self.blocks = [[basis.rows[rows] for basis in self.bases] for rows in self.members]

@@ -24,7 +24,10 @@ from samefold.methods.multiview.views import spans
 
 FOLDS = 3
 ENOUGH_VALIDATION_ROWS = 1000
-STANDARD_ERRORS = 1.0  # by which more regions must beat fewer
+# More regions must beat fewer by some standard errors. With few labels they seldom help and can do
+# great harm, so they need stronger evidence.
+STANDARD_ERRORS, STANDARD_ERRORS_WITH_FEW, FEW_PER_CLASS = 1.0, 2.5, 15
+LARGEST_VALUE = 1e12  # sums of squares must fit in single precision
 
 
 @dataclass(frozen=True)
@@ -116,11 +119,15 @@ class UMGLSRM(UniversumClassifier):
         seed = self._draw_seed()
 
         scaled = self.scaler_.transform(X)
+        if max(scaled.max(), -scaled.min()) > LARGEST_VALUE:
+            raise InputError(f"X has values beyond {LARGEST_VALUE:g}; scale it first")
         self.universum_ = self._universum(scaled, codes, seed, universum if self.mu else [])
         self.validation_accuracy_: dict[int, float] = {}
-        n_regions = self._choose(candidates, X, codes, groups, seed) if candidates[1:] else None
+        count = (
+            self._choose(candidates, X, codes, groups, seed) if candidates[1:] else candidates[0]
+        )
         design = Design(scaled, codes, self.views_, self.form)
-        solution = self._solve(design, scaled, self.universum_, n_regions or candidates[0], seed)
+        solution = self._solve(design, scaled, self.universum_, count, seed)
         self.centres_, self.n_regions_ = solution.centres, len(solution.centres)
         self.coef_, self.intercept_ = solution.coef, solution.intercept
         self.penalties_, self.n_iter_ = solution.penalties, solution.n_steps
@@ -158,10 +165,11 @@ class UMGLSRM(UniversumClassifier):
                 break
         if hits.size:
             self.validation_accuracy_ = dict(zip(candidates, hits.mean(1).tolist(), strict=True))
-        best = 0
+        few = len(codes) < FEW_PER_CLASS * len(self.classes_)
+        best, required = 0, STANDARD_ERRORS_WITH_FEW if few else STANDARD_ERRORS
         for rival in range(1, len(candidates)):
             gains = hits[rival] - hits[best]
-            if gains.sum() > STANDARD_ERRORS * np.sqrt(np.count_nonzero(gains)):
+            if gains.sum() > required * np.sqrt(np.count_nonzero(gains)):
                 best = rival
         return candidates[best]
 
