@@ -1,5 +1,6 @@
 """What the Universum classifiers share: views, scaling, the Universum and the pairs' vote."""
 
+from math import isfinite
 from numbers import Integral, Real
 from typing import Any
 
@@ -88,8 +89,9 @@ class UniversumClassifier(ClassifierMixin, BaseEstimator):
     def _universum(self, X: Any, codes: np.ndarray, seed: int, given: Any = None) -> np.ndarray:
         """The given pairs, checked, or new ones. The row of the earlier class comes first."""
         if given is None:
-            options = {"kind": self.generator, "neighbours": self.neighbours}
-            return choose_pairs(X, codes, random_state=seed, **options)  # type: ignore[arg-type]
+            return choose_pairs(
+                X, codes, random_state=seed, kind=self.generator, neighbours=self.neighbours
+            )
         pairs = np.asarray(given)
         if not pairs.size:
             return np.empty((0, 2), np.intp)
@@ -111,7 +113,7 @@ class UniversumClassifier(ClassifierMixin, BaseEstimator):
     def _require_number(self, *names: str, zero: bool = False, whole: bool = False) -> None:
         for name in names:
             value: Any = getattr(self, name)
-            is_number = isinstance(value, Integral if whole else Real) and np.isfinite(value)
+            is_number = isinstance(value, Integral if whole else Real) and isfinite(value)
             if not (is_number and (value >= 0 if zero else value > 0)):
                 wanted = f"{'whole ' * whole}number {'of at least' if zero else 'above'} 0"
                 raise InputError(f"{name} must be a {wanted}, not {value!r}")

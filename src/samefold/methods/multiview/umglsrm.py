@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -141,7 +140,9 @@ class UMGLSRM(UniversumClassifier):
 
     def _candidates(self) -> list[int]:
         given = np.array(self.n_regions, object).ravel().tolist()
-        if not given or not all(isinstance(count, Integral) and count >= 0 for count in given):
+        if not given or not all(
+            isinstance(count, int | np.integer) and count >= 0 for count in given
+        ):
             raise InputError(
                 f"n_regions must be a whole number from 0, or a list of them: {self.n_regions!r}"
             )

@@ -49,7 +49,8 @@ def chosen_regions(results: StudyResults) -> Iterator[Table]:
 def rademacher_table(results: StudyResults) -> Iterator[Table]:
     if not set(RADII) <= set(results.scores):
         return
-    rows, bold = [], set()
+    rows: list[list[str]] = []
+    bold = set()
     for (dataset, condition), fits in results.scores.groupby(SPLIT[:2], sort=False):
         for metric, radius in RADII.items():
             means = fits.groupby("method")[metric].mean(skipna=False).reindex(results.methods)
@@ -77,7 +78,8 @@ def single_views(results: StudyResults) -> Iterator[Plot]:
             fits = _of(results.scores, dataset, method).groupby("condition")["accuracy"]
             mean = 100 * fits.mean(skipna=False).reindex(results.conditions).to_numpy()
             deviation = 100 * fits.std().reindex(results.conditions).to_numpy()
-            style = method_style(results, method) | {"linestyle": "none"}
+            style = method_style(results, method)
+            style["linestyle"] = "none"
             places = np.arange(len(views)) + shift
             axes.errorbar(mean, places, xerr=deviation, label=results.label(method), **style)
             numbers[method] = mean
