@@ -30,7 +30,7 @@ class NeighbourVote(Baseline):
     """
 
     def __init__(
-        self, n_neighbors: int = 5, weights: str = "distance", metric: str = "euclidean"
+        self, n_neighbors: int = 1, weights: str = "distance", metric: str = "euclidean"
     ) -> None:
         self.n_neighbors = n_neighbors
         self.weights = weights

@@ -1,0 +1,107 @@
+"""What holds for all five baselines."""
+
+import numpy as np
+import pytest
+import skops.io
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.utils.estimator_checks import check_estimator
+
+from samefold.errors import InputError
+from samefold.evaluation.recipe import expand
+from samefold.methods.baselines.knn import NeighbourVote
+from samefold.methods.baselines.lda import ShrinkageLDA
+from samefold.methods.baselines.linear import LinearSVM, Logistic
+from samefold.methods.baselines.rbf_svm import GaussianSVM
+from samefold.settings.loading import load_configuration
+
+BASELINES = {
+    "lda": ShrinkageLDA,
+    "knn": NeighbourVote,
+    "logistic": Logistic,
+    "linear_svm": LinearSVM,
+    "rbf_svm": GaussianSVM,
+}
+each_baseline = pytest.mark.parametrize("make", BASELINES.values())
+
+
+@pytest.fixture(scope="module")
+def methods():
+    return load_configuration().settings.methods
+
+
+@each_baseline
+@pytest.mark.filterwarnings("ignore")
+def test_passes_estimator_checks(make):
+    check_estimator(make())
+
+
+@pytest.mark.parametrize("name", ["knn", "logistic", "linear_svm", "rbf_svm"])
+@pytest.mark.parametrize("shape", [(150, 8, 2), (150, 8, 4), (40, 90, 3)])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_grid_predicts_what_separate_fits_do(methods, problem, name, shape, form):
+    X, y, X_test = problem(*shape, zeros=0.3)
+    X, X_test, y = form(X), form(X_test), np.array(list("wxyz"))[y]
+    settings, model = [*expand(methods[name].grid), {}], BASELINES[name]()
+    for setting, shared in zip(settings, model.predict_grid(X, y, X_test, settings), strict=True):
+        alone = clone(model).set_params(**setting).fit(X, y).predict(X_test)
+        assert np.mean(shared != alone) <= (0 if name == "knn" else 0.01), setting
+    assert not hasattr(model, "classes_")
+
+
+@each_baseline
+@pytest.mark.parametrize("shape", [(150, 8, 3), (40, 90, 3)])
+def test_sparse_rows_give_what_dense_rows_do(problem, make, shape):
+    X, y, X_test = problem(*shape, zeros=0.6)
+    dense = make().fit(X, y).predict(X_test)
+    stored = make().fit(sparse.csc_matrix(X), y).predict(sparse.coo_array(X_test))
+    assert np.mean(dense != stored) <= 0.01
+
+
+@each_baseline
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_survives_saving(problem, make, form):
+    X, y, X_test = problem()
+    model = make().fit(form(X), y)
+    saved = skops.io.dumps(model)
+    types = skops.io.get_untrusted_types(data=saved)
+    assert all(name.startswith(("samefold.", "scipy.sparse.")) for name in types)
+    loaded = skops.io.loads(saved, trusted=types)
+    assert (loaded.predict(form(X_test)) == model.predict(form(X_test))).all()
+
+
+@each_baseline
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("value", [0.0, 3.0])
+@pytest.mark.parametrize("shape", [(9, 2), (9, 20)])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_constant_data_gives_the_largest_class(make, value, shape, form):
+    X, y = form(np.full(shape, value)), np.array([1, 1, 1, 1, 1, 0, 0, 2, 2])
+    model = make(n_neighbors=9) if make is NeighbourVote else make()
+    assert (model.fit(X, y).predict(X) == 1).all()
+
+
+@pytest.mark.parametrize("make", [NeighbourVote, Logistic, LinearSVM, GaussianSVM])
+@pytest.mark.filterwarnings("ignore:The number of unique classes")
+def test_defaults_learn_from_one_image_per_class(make):
+    rng = np.random.default_rng(0)
+    faces = rng.uniform(0.3, 0.7, (30, 200))
+    seen, unseen = faces + rng.normal(0, 0.05, (2, *faces.shape))
+    assert make().fit(seen, np.arange(30)).score(unseen, np.arange(30)) == 1
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        GaussianSVM(C=0),
+        GaussianSVM(gamma_factor="scale"),
+        Logistic(C=np.inf),
+        LinearSVM(C=-1),
+        NeighbourVote(n_neighbors=2.5),
+        NeighbourVote(weights="near"),
+        ShrinkageLDA(shrinkage=2),
+    ],
+)
+def test_a_bad_parameter_is_named(problem, model):
+    with pytest.raises(InputError, match="must be"):
+        model.fit(*problem()[:2])
