@@ -119,12 +119,12 @@ def _has_header(cells: np.ndarray, options: ReadOptions) -> bool:
         return not options.like and not any(map(looks_numeric, top))
 
     over_numbers, over_text = [], {}
-    last = len(top) - 1
+    last, body = len(top) - 1, cells[(cells != cells[0]).any(axis=1)]
     for position in sorted({*range(min(last, SAMPLED_COLUMNS)), last}):
-        below = [cell for cell in cells[1:SAMPLED_ROWS, position] if not is_blank(cell)]
+        below = [cell for cell in body[:SAMPLED_ROWS, position] if not is_blank(cell)]
         if is_blank(top[position]) or top[position] in map(str, options.missing) or not below:
             continue
-        recurs = top[position] in cells[1:, position]
+        recurs = top[position] in body[:, position]
         if sum(map(looks_numeric, below)) > len(below) / 2 and (
             looks_numeric(top[position]) or not recurs
         ):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -63,7 +64,8 @@ def read(path: Path, options: ReadOptions) -> Dataset:
 
 def _text(name: Path | str) -> str:
     """A name that is not UTF-8, as from a zip file made on Windows, with its bytes escaped."""
-    return str(name).encode(errors="surrogateescape").decode(errors="backslashreplace")
+    text = str(name).encode(errors="surrogateescape").decode(errors="backslashreplace")
+    return normalize("NFC", text)
 
 
 def _size_of(folder: Path, name: Path) -> tuple[int, int] | None:

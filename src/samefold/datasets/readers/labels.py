@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 
@@ -46,7 +47,10 @@ def choose_label(columns: Mapping[str, np.ndarray]) -> tuple[str, str]:
     if not n_last:
         if not (others := [name for name in columns if _count_classes(columns[name])]):
             return last, "the last"
-        found = "is continuous" if is_continuous(as_text(columns[last])) else "holds no classes"
+        cells = as_text(columns[last])
+        found = "is continuous" if is_continuous(cells) else "has too many values for classes"
+        if len(set(cells)) == 1:
+            found = f"has a single class, {quoted(cells[0])}"
         raise InputError(
             f"the last column, {quoted(last)}, {found}. "
             f"Name the label with `label`; it could be {listed(others)}"
@@ -79,13 +83,17 @@ def settle_labels(dataset: Dataset, place: Callable[[int], str], options: ReadOp
 
     spellings: dict[str, list[str]] = {}
     for label in dataset.classes:
-        spellings.setdefault(label.casefold().removesuffix(".0"), []).append(label)
+        spellings.setdefault(_plain_spelling(label), []).append(label)
         if label.lower() in BLANKS:
             dataset = dataset.noting(f"The label {quoted(label)} counts as a class (`missing`).")
     for alike in spellings.values():
         if len(alike) > 1:
             dataset = dataset.noting(f"The labels {listed(alike)} count as different classes.")
     return dataset
+
+
+def _plain_spelling(label: str) -> str:
+    return normalize("NFKC", label).casefold().removesuffix(".0").removesuffix(".")
 
 
 def _count_classes(column: np.ndarray) -> int:

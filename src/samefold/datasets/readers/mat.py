@@ -20,6 +20,7 @@ from samefold.datasets.readers.variables import read_variables
 from samefold.errors import InputError
 
 BYTE_ORDERS = {b"IM": "<", b"MI": ">"}
+VERSION_73 = (b"\0\2IM", b"\2\0MI")
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
@@ -35,7 +36,7 @@ def _load(path: Path) -> dict[str, Any]:
         if header.startswith(b"# Created by Octave"):
             raise InputError("this is Octave's text format. Save it with save -v7")
         order = BYTE_ORDERS.get(header[-2:])
-        if header.startswith(b"MATLAB 7.3"):
+        if header[-4:] in VERSION_73:
             with h5py.File(stream) as file:
                 checked_items(file, h5py.Dataset)
             return loadmat7(stream, order, None, False, False)  # by name, it would take a lock

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from unicodedata import normalize
 
 import numpy as np
 
@@ -16,6 +17,7 @@ BLANKS_AMONG_NUMBERS = BLANKS | {"none", "-", "--", "–", "—", "."}
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf(inity)?", re.IGNORECASE)
 WITH_UNIT = re.compile(r"[-+−(<>≤≥~]?[$€£¥]?\d[\d.,]*\s*[^\d_-]{0,8}")
 SPACED_THOUSANDS = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
+OTHER_SIGNS = str.maketrans("−－．", "--.")
 GROUPED = {
     "point": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
     "comma": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
@@ -89,9 +91,11 @@ def cell_text(value: object) -> str:
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
         return str(int(value))
-    return (value.decode(errors="replace") if isinstance(value, bytes) else str(value)).strip()
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return normalize("NFC", text).strip()
 
 
 def _plain(cell: str) -> str:
     """Without a currency or per cent sign, and without spaces between thousands."""
-    return SPACED_THOUSANDS.sub("", cell.replace("−", "-").strip("$€£¥% \u00a0"))
+    cell = cell.translate(OTHER_SIGNS).strip("$€£¥% \u00a0")
+    return SPACED_THOUSANDS.sub("", cell)

@@ -7,7 +7,7 @@ import numpy as np
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.readers.identifiers import ID_NAME, names_rows, numbers_rows
-from samefold.datasets.readers.labels import choose_label, settle_labels
+from samefold.datasets.readers.labels import LABEL_NAMES, choose_label, settle_labels
 from samefold.datasets.readers.messages import listed, quoted
 from samefold.datasets.readers.numbers import BLANKS, WITH_UNIT, as_text, find_decimal, to_numbers
 from samefold.datasets.readers.options import Column, ReadOptions
@@ -72,7 +72,7 @@ def read_table(table: Table, options: ReadOptions) -> Dataset:
     if decimal == "comma":
         notes.append("Numbers have decimal commas (`decimal`).")
     parsed = {name: _parse(cells, decimal, options) for name, cells in free.items()}
-    for name in [name for name in free if name not in kept]:
+    for name in [name for name in free if name not in kept and name.lower() not in LABEL_NAMES]:
         if reason := _why_no_feature(name, free[name], *parsed[name], name == names[0]):
             notes.append(f"Left out column {quoted(name)}, which {reason} (`keep`).")
             del free[name]

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unicodedata import normalize
 
 import chardet
 
@@ -12,6 +13,7 @@ from samefold.limits import require_memory
 
 ARFF = re.compile(r"^[ \t]*@(relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
 LIBSVM = re.compile(r"^(?:[^\s:,;]+[ \t]+)?(?:(?:\d+|qid):[-+.\deE]+(?:[ \t]+|$))+(?:#.*)?$", re.M)
+CONTENT_LINE = re.compile(r"^[ \t]*[^\s#]+[^\n]*[ \t,;]\S|^\d+:", re.MULTILINE)
 BYTES_PER_CHARACTER = 12  # once every cell is a Python string
 
 
@@ -21,7 +23,7 @@ def read(path: Path, options: ReadOptions) -> Dataset:
     opening = text[:100_000]
     if ARFF.search(opening):
         from samefold.datasets.readers.arff import parse
-    elif LIBSVM.search(opening):
+    elif 2 * len(LIBSVM.findall(opening)) > len(CONTENT_LINE.findall(opening)):
         from samefold.datasets.readers.libsvm import parse
     else:
         from samefold.datasets.readers.delimited import parse
@@ -44,4 +46,4 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"line {line} holds zero bytes: the file is damaged, or needs `encoding`")
-    return text, encoding
+    return normalize("NFC", text), encoding
