@@ -33,7 +33,7 @@ def methods():
 @each_baseline
 @pytest.mark.filterwarnings("ignore")
 def test_passes_estimator_checks(make):
-    check_estimator(make())
+    check_estimator(make(), on_skip=None)
 
 
 @pytest.mark.parametrize("name", ["knn", "logistic", "linear_svm", "rbf_svm"])
@@ -65,7 +65,7 @@ def test_survives_saving(problem, make, form):
     model = make().fit(form(X), y)
     saved = skops.io.dumps(model)
     types = skops.io.get_untrusted_types(data=saved)
-    assert all(name.startswith(("samefold.", "scipy.sparse.")) for name in types)
+    assert all(name.startswith("samefold.methods.") for name in types)
     loaded = skops.io.loads(saved, trusted=types)
     assert (loaded.predict(form(X_test)) == model.predict(form(X_test))).all()
 

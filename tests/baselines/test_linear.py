@@ -45,6 +45,15 @@ def test_unscaled_columns(make, load):
     assert_same_scores(make(1), X, y, X)
 
 
+@each_model
+@pytest.mark.filterwarnings("error")
+def test_a_weak_penalty_on_large_separable_values(problem, make):
+    X, y, X_test = problem(100, 150, n_classes=6)
+    X, X_test = X * np.logspace(0, 4, 150), X_test * np.logspace(0, 4, 150)
+    path = make().predict_grid(X, y, X_test, [{"C": C} for C in np.logspace(-6, 3, 10)])
+    assert np.mean(make(1000).fit(X, y).predict(X_test) != path[-1]) <= 0.01
+
+
 def test_coordinate_descent_solves_documents_and_gives_up_on_correlated_rows():
     X = sparse.random_array((60, 500), density=0.03, format="csr", rng=0)
     y = np.arange(60) % 2

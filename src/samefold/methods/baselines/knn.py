@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from samefold.errors import InputError
-from samefold.methods.baselines.base import Baseline, Settings
+from samefold.methods.baselines.base import Baseline, Settings, storable
 
 WEIGHTS = ("uniform", "distance")
 # Neighbours are fetched in multiples of this. Which of several equally distant rows comes first
@@ -37,7 +37,8 @@ class NeighbourVote(Baseline):
         self.metric = metric
 
     def fit(self, X: Any, y: Any) -> Self:
-        self.rows_, self.codes_ = self._training_data(X, y)
+        X, self.codes_ = self._training_data(X, y)
+        self.rows_ = storable(X)
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:

@@ -16,6 +16,8 @@ from samefold.methods.baselines.newton import Newton
 
 MAX_AXES = 2000  # beyond this, finding the principal axes takes longer than it saves
 MAX_SPARSE_GROWTH = 10
+MAX_LEAP = 100.0  # the ratio of one C to the last
+MAX_LEAPS = 10
 
 Path = Iterator[tuple[np.ndarray, np.ndarray]]  # `coef_` and `intercept_` for each C
 
@@ -85,13 +87,17 @@ class Logistic(_Penalised):
 
 
 def _follow(newton: Newton, penalty: np.ndarray, Cs: list[float]) -> Iterator[np.ndarray]:
+    """Weights for each rising C. From afar, a weak penalty is approached through stronger ones."""
     W = np.zeros((len(newton.loss.signs), len(penalty)))
-    starts = [W]
+    starts, reached = [W], newton.Z.shape[0] / newton.squares.sum()
     for C in Cs:
-        before, (W, converged) = W, newton.minimise(penalty / C, starts)
+        n_between = np.clip(np.log(C / reached) / np.log(MAX_LEAP), 0, MAX_LEAPS)
+        for on_the_way in C / MAX_LEAP ** np.arange(int(n_between), -1, -1):
+            before, (W, converged) = W, newton.minimise(penalty / on_the_way, starts)
+            starts = [W, 2 * W - before]  # weights often grow with the logarithm of C
         if not converged:
             warnings.warn("the fit did not converge; lower C", ConvergenceWarning, stacklevel=4)
-        starts = [W, 2 * W - before]  # weights often grow with the logarithm of C
+        reached = C
         yield W
 
 
