@@ -38,7 +38,7 @@ TRUSTED_CLASSES = (
 )
 TRUSTED_FUNCTIONS = ("sklearn.feature_selection.", "sklearn.metrics.")
 NEVER_TRUSTED = {"tests", "conftest", "externals", "datasets", "_testing", "_build_utils"}
-PLAIN_TYPES = {"numpy.dtype", "collections.OrderedDict"}
+PLAIN_TYPES = {"numpy.dtype", "collections.OrderedDict", "scipy.sparse._csr.csr_array"}
 
 
 @dataclass(frozen=True)
