@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-import skops.io
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 from samefold.errors import InputError
 from samefold.evaluation.recipe import expand
+from samefold.evaluation.saved_model import load_model, save_model
 from samefold.methods.baselines.knn import NeighbourVote
 from samefold.methods.baselines.lda import ShrinkageLDA
 from samefold.methods.baselines.linear import LinearSVM, Logistic
@@ -60,13 +60,11 @@ def test_sparse_rows_give_what_dense_rows_do(problem, make, shape):
 
 @each_baseline
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
-def test_survives_saving(problem, make, form):
+def test_is_saved_and_loaded_without_asking_for_trust(tmp_path, problem, make, form):
     X, y, X_test = problem()
     model = make().fit(form(X), y)
-    saved = skops.io.dumps(model)
-    types = skops.io.get_untrusted_types(data=saved)
-    assert all(name.startswith("samefold.methods.") for name in types)
-    loaded = skops.io.loads(saved, trusted=types)
+    assert save_model(tmp_path / "model", model, {}) == []
+    loaded = load_model(tmp_path / "model").model
     assert (loaded.predict(form(X_test)) == model.predict(form(X_test))).all()
 
 

@@ -76,11 +76,6 @@ def require_positive(**values: Any) -> None:
             raise InputError(f"{name} must be a number above 0, not {value!r}")
 
 
-def storable(X: Matrix) -> Matrix:
-    """For fitted state: skops trusts sparse matrices, but not sparse arrays."""
-    return sparse.csr_matrix(X) if sparse.issparse(X) else X
-
-
 def _as_array(X: Any) -> Matrix:
     if not sparse.issparse(X):
         return X

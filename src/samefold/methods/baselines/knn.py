@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from samefold.errors import InputError
-from samefold.methods.baselines.base import Baseline, Settings, storable
+from samefold.methods.baselines.base import Baseline, Settings
 
 WEIGHTS = ("uniform", "distance")
 # Neighbours are fetched in multiples of this. Which of several equally distant rows comes first
@@ -37,8 +37,7 @@ class NeighbourVote(Baseline):
         self.metric = metric
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, self.codes_ = self._training_data(X, y)
-        self.rows_ = storable(X)
+        self.rows_, self.codes_ = self._training_data(X, y)
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:

@@ -60,5 +60,6 @@ class Multinomial(Loss):
         return chances - (self.signs > 0), chances * (1 - chances), chances
 
     def curve(self, state: np.ndarray, change: np.ndarray) -> np.ndarray:
-        change -= np.einsum("kn,kn->n", change, state)
+        for _ in range(2):  # once is too rough in float32 where a class is all but certain
+            change -= np.einsum("kn,kn->n", change, state)
         return super().curve(state, change)

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from samefold.methods.baselines.base import Baseline, Settings, require_positive, storable
+from samefold.methods.baselines.base import Baseline, Settings, require_positive
 from samefold.methods.baselines.kernels import Distances, Space, batches, gaussian
 from samefold.methods.baselines.one_versus_one import Machines, Paths, margins, train
 
@@ -71,7 +71,7 @@ class GaussianSVM(Baseline):
         if not converged:
             warnings.warn("the SVM did not converge; lower C", ConvergenceWarning, stacklevel=3)
         used = np.any([own.weights.any(axis=(1, 2)) for own in machines], axis=0)
-        self.support_, self.rows_ = order[used], storable(rows[used])
+        self.support_, self.rows_ = order[used], rows[used]
         self.n_support_ = np.bincount(codes[self.support_], minlength=len(self.classes_))
         self.solutions_ = [
             (gamma, own.weights[used], own.intercepts)

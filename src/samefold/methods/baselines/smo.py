@@ -21,7 +21,7 @@ _compiled = compiled(error_model="numpy", fastmath={"contract"}, nogil=True)
 
 
 @_compiled
-def _ranked(value: np.float32, row: int) -> int:
+def _ranked(value: np.float32, row: int) -> np.int64:
     """An integer that sorts as `value` does and holds `row`: its maximum is a vectorised argmax."""
     bits = np.int64(np.float32(value).view(np.int32))
     return ((bits ^ ((bits >> 31) & 0x7FFFFFFF)) << 32) | row
