@@ -9,7 +9,7 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.sources import corel, mfeat, reuters
 from samefold.features.image_views import VIEWS, image_views
 
-METHODS = ("umglsrm", "mvu", "mvml", "usvm", "linear_svm", "rbf_svm")
+METHODS = ("umglsrm", "mvu", "mvml", "usvm", "pairwise_svm", "rbf_svm")
 SIZES = (5, 10, 20, 35, 0.5)
 REPEATS = 10
 

@@ -75,6 +75,12 @@ methods:
     grid: {C: [10, 1], gamma_factor: [1, 0.25, 4]}
     label: USVM (RBF)
     description: A Gaussian SVM on the joined views, with a Universum and C and gamma tuned
+  pairwise_svm:
+    <<: *usvm
+    params: {scale: none, universum_weight: 0}
+    inputs: {}
+    label: Linear SVM (pairs)
+    description: A linear SVM for each pair of classes, with C tuned; USVM without its Universum
   umglsrm_k3: &three_regions
     <<: *family
     params: {scale: none, n_regions: 3}
@@ -107,7 +113,7 @@ studies:
       views. The paper's equations and tables are lost, so the methods are reconstructed. Its
       accuracy claims carry no figures.
     datasets: [mfeat]
-    methods: [umglsrm, mvml, mvu, usvm, usvm_rbf, glsrm, linear_svm, rbf_svm, logistic]
+    methods: [umglsrm, mvml, mvu, usvm, usvm_rbf, glsrm, pairwise_svm, linear_svm, rbf_svm]
     split: {kind: per_class, train: [5, 10, 20, 35, 0.5], repeats: 3}
     reference: umglsrm
     metrics: [samefold.studies.multiview.metrics.regions]
@@ -187,7 +193,6 @@ studies:
     methods: [umglsrm, rbf_svm]
     split: {kind: per_class, train: 20, repeats: 3}
     reference: umglsrm
-    figures: [samefold.studies.multiview.tables.single_views]
     full:
       split: {kind: per_class, train: 20, repeats: 10}
 

@@ -1,13 +1,12 @@
-"""The paper's tables of time and complexity, and the ablations'."""
+"""The paper's tables of time and complexity, and what UMGLSRM chose."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from samefold.report.items import Plot, Table
+from samefold.report.items import Table
 from samefold.report.results import StudyResults
-from samefold.report.style import method_style, new_figure
 
 SPLIT = ["dataset", "condition", "repeat", "fold"]
 TIMES = {"Fit": "fit_seconds", "Tune and fit": "total", "Predict": "predict_seconds"}
@@ -18,9 +17,11 @@ def relative_times(results: StudyResults) -> Iterator[Table]:
     times = results.timings.assign(total=lambda t: t["tune_seconds"] + t["fit_seconds"])
     paired = times.merge(times[times["method"] == "mvml"], on=SPLIT, suffixes=("", "_mvml"))
     rows = [
-        {"Dataset": dataset, "Method": results.label(str(method))}
+        {"Dataset": dataset, "Method": results.label(method)}
         | {name: f"{fits[c].sum() / fits[f'{c}_mvml'].sum():.2f}" for name, c in TIMES.items()}
-        for (dataset, method), fits in paired.groupby(["dataset", "method"], sort=False)
+        for dataset in results.datasets
+        for method in results.methods
+        if len(fits := _of(paired, dataset, method))
     ]
     caption = (
         "Time as a multiple of MVML's on the same splits, summed over training sizes. A fit "
@@ -66,29 +67,6 @@ def rademacher_table(results: StudyResults) -> Iterator[Table]:
     yield Table(
         "rademacher_complexity", pd.DataFrame(rows, columns=header), caption, frozenset(bold)
     )
-
-
-def single_views(results: StudyResults) -> Iterator[Plot]:
-    views = [results.description["conditions"][name]["views"] for name in results.conditions]
-    for dataset in results.datasets:
-        figure, numbers = new_figure(), pd.DataFrame({"views": views})
-        axes = figure.subplots()
-        shifts = 0.2 * (np.arange(len(results.methods)) - (len(results.methods) - 1) / 2)
-        for method, shift in zip(results.methods, shifts, strict=True):
-            fits = _of(results.scores, dataset, method).groupby("condition")["accuracy"]
-            mean = 100 * fits.mean(skipna=False).reindex(results.conditions).to_numpy()
-            deviation = 100 * fits.std().reindex(results.conditions).to_numpy()
-            style = method_style(results, method)
-            style["linestyle"] = "none"
-            places = np.arange(len(views)) + shift
-            axes.errorbar(mean, places, xerr=deviation, label=results.label(method), **style)
-            numbers[method] = mean
-        axes.set_yticks(range(len(views)), views)
-        axes.invert_yaxis()
-        axes.set_xlabel("Accuracy (%)")
-        figure.legend(loc="outside upper center", ncols=len(results.methods))
-        caption = f"Accuracy on {dataset} by view: mean and standard deviation over splits."
-        yield Plot(f"single_views_{dataset}", figure, caption, numbers)
 
 
 def _of(scores: pd.DataFrame, dataset: str, method: str) -> pd.DataFrame:
