@@ -65,6 +65,8 @@ methods:
   eigenfaces:
     estimator: samefold.GraphEmbedding
     params: {method: eigenfaces}
+    # For methods that rank directions mostly by variance, the best number depends on the noise.
+    grid: &tuned_dimension {n_components: [40, 60, 30, 20, 100, 10]}
     label: Eigenfaces
     description: Principal components, then the nearest neighbour
   fisherfaces:
@@ -80,12 +82,14 @@ methods:
   npe:
     estimator: samefold.GraphEmbedding
     params: {method: npe}
+    grid: *tuned_dimension
     label: NPE
     description: Neighbourhood preserving embedding (linear LLE), then the nearest neighbour
     pairwise: true
   lpp:
     estimator: samefold.GraphEmbedding
     params: {method: lpp}
+    grid: *tuned_dimension
     label: LPP
     description: Locality preserving projections, then the nearest neighbour
     pairwise: true
@@ -104,12 +108,14 @@ methods:
   odp:
     estimator: samefold.GraphEmbedding
     params: {method: odp}
+    grid: *tuned_dimension
     label: ODP
     description: Orthogonal discriminant projection, then the nearest neighbour
     pairwise: true
   cmvm:
     estimator: samefold.GraphEmbedding
     params: {method: cmvm}
+    grid: *tuned_dimension
     label: CMVM
     description: Constrained maximum variance mapping, then the nearest neighbour
     pairwise: true
