@@ -111,7 +111,8 @@ def manifold_distances(
         P = learn_projection(patches)
         known, asked = ([denoise(image, P) for image in side] for side in (known, asked))
     between, within = scatters(known, people)
-    galleries, queries = [cut(image, 2) for image in known], [cut(image, 4) for image in asked]
+    stride, reach = (1, 5) if known[0].size < 24 * SIDE**2 else (2, REACH)
+    galleries, queries = [cut(image, stride) for image in known], [cut(image, 4) for image in asked]
     distances = np.zeros((len(test), len(between)))
     for person in range(len(between)):
         W = np.linalg.eigh(between[person] - 0.25 * within[person])[1][:, -10:]
@@ -120,7 +121,7 @@ def manifold_distances(
             for image in np.flatnonzero(people == person)
         ]
         for place in queries[0]:
-            near = [other for other in own[0] if is_near(place, other, REACH)]
+            near = [other for other in own[0] if is_near(place, other, reach)]
             candidates = np.array([gallery[other] for gallery in own for other in near])
             for row, query in enumerate(queries):
                 distances[row, person] += block_distance(query[place] @ W, candidates, n_matches)

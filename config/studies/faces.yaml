@@ -226,7 +226,7 @@ studies:
       - {kind: salt_pepper, level: 0.4}
     reference: rmmdlge
     full:
-      datasets: [orl, yale, georgia_tech]
+      datasets: [orl, yale]
       split: {kind: per_class, train: 3, repeats: 5}
 
   faces_dimension:
@@ -250,5 +250,5 @@ studies:
     noise: {kind: gaussian, level: 0.1}
     reference: rmmdlge
     full:
-      datasets: [orl, yale, georgia_tech]
+      datasets: [orl, yale]
       split: {kind: per_class, train: 3, repeats: 5}

@@ -7,10 +7,11 @@ from samefold.errors import InputError
 from samefold.features.blocks import OUTSIDE, block_geometry, cut_blocks
 
 
-def test_blocks_are_slices_of_the_image(direct):
-    images = np.random.default_rng(0).random((2, 16, 24))
-    geometry = block_geometry((16, 24))
-    for kind, stride in [("query_pixels", 4), ("gallery_pixels", 2)]:
+@pytest.mark.parametrize(("shape", "gallery_stride"), [((48, 40), 2), ((32, 32), 1)])
+def test_blocks_are_slices_of_the_image(shape, gallery_stride, direct):
+    images = np.random.default_rng(0).random((2, *shape))
+    geometry = block_geometry(shape)
+    for kind, stride in [("query_pixels", 4), ("gallery_pixels", gallery_stride)]:
         expected = list(direct.cut(images[1], stride).values())
         np.testing.assert_allclose(cut_blocks(images, geometry[kind])[:, 1], expected, atol=1e-12)
 
@@ -30,9 +31,11 @@ def test_windows_hold_exactly_the_blocks_within_reach(shape, block_size, overlap
         np.column_stack(np.divmod(geometry[kind][:, 0], width))
         for kind in ("query_pixels", "gallery_pixels")
     )
+    side = min(block_size or 8, 8)
+    reach = window * side * (7 / 8 if overlap and height * width < 24 * side**2 else 1)
     for corner, members in zip(queries, geometry["gallery_windows"], strict=True):
         gaps = np.abs(gallery - corner).max(axis=1)
-        expected = np.flatnonzero(gaps <= window * min(block_size or 8, 8))
+        expected = np.flatnonzero(gaps <= reach)
         assert gaps.min() == 0
         assert np.array_equal(members[members != OUTSIDE], expected)
 

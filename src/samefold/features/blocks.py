@@ -11,6 +11,7 @@ Geometry = dict[str, np.ndarray]
 
 BLOCK_SIDE = 8  # larger blocks are averaged down to this
 BLOCKS_PER_IMAGE = 30  # by area, at the default block size
+FEW_BLOCKS = 24  # by area; in such an image one pixel is already a large shift
 WINDOW = 0.75
 OUTSIDE = -1  # pads a window that the image's border cuts short
 
@@ -27,6 +28,9 @@ def block_geometry(
         at least 8. The image is shrunk so that no block has more than 8×8 pixels.
     overlap: cut queries every half block and the gallery every quarter, or both side by side.
     window: how far apart two blocks may lie and be compared, in block sides. None: any distance.
+
+    In an image with room for fewer than 24 blocks, an overlapping gallery is cut at every pixel,
+    and the window is an eighth narrower.
 
     The result holds
         image_shape, working_shape: (height, width) before and after shrinking;
@@ -49,13 +53,15 @@ def block_geometry(
     side = int(min(size, BLOCK_SIDE))
     shape = np.round(original * side / size).astype(int)
     query_step, gallery_step = (side // 2, max(side // 4, 1)) if overlap else (side, side)
+    reach = np.inf if window is None else window * side
+    if overlap and shape.prod() < FEW_BLOCKS * side**2:
+        gallery_step, reach = 1, reach * 7 / 8
     # The grid is centred, and the gallery's passes through the queries'.
     margins = (shape - side) % query_step // 2
     queries, gallery = (
         [np.arange(m % step, n - side + 1, step) for n, m in zip(shape, margins, strict=True)]
         for step in (query_step, gallery_step)
     )
-    reach = np.inf if window is None else window * side
     return {
         "image_shape": original,
         "working_shape": shape,
