@@ -98,7 +98,7 @@ def test_identical_rows_give_finite_scores(model):
     [
         (None, [X[:, :4], X[:-1, 4:]], "view 1 has 177 rows, and view 0 has 178"),
         ([4, 9], [X[:, :4], X[:, 5:]], "view 1 has 8 columns"),
-        ([4, 10, 2], X, "add up to 16, and X has 13 columns: view 1 ends at column 14"),
+        ([4, 10, 2], X, "add up to 16, and there are 13 columns: view 1 ends at column 14"),
         ({"a": 4, "b": 8}, X, "view 'b' ends at column 12"),
         ([13, 0], X, "view 1 has the width 0"),
         (2, X, "must list"),

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from samefold.errors import InputError, suggest
+from samefold.features.widths import check_widths
 
 Matrix = Any  # a NumPy array or a SciPy CSR array
 
@@ -34,10 +35,8 @@ class Dataset:
         object.__setattr__(self, "y", np.asarray(self.y).astype(str))
         if self.X.ndim != 2 or self.X.shape[0] != len(self.y):
             raise InputError(f"features of shape {self.X.shape} do not match {len(self.y)} labels")
-        if sum(self.widths) != self.X.shape[1]:
-            raise InputError(
-                f"the views' widths {self.widths} do not add up to the {self.X.shape[1]} columns"
-            )
+        if self.views:
+            check_widths(self.views, self.X.shape[1])
 
     @property
     def widths(self) -> list[int]:

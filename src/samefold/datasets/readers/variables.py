@@ -102,6 +102,8 @@ def _choose_features(variables: Variables, n: int | None, options: ReadOptions) 
     fitting = [name for name, value in variables.items() if holds_samples(value, n)]
     matrices = [name for name in fitting if _labels_of(variables[name]) is None] or fitting
     candidates = [name for name in fitting if _stem(name) in FEATURES] or matrices
+    if n is not None:
+        _refuse_uneven_views(variables, candidates, n)
     if not candidates:
         wanted = "features" if n is None else f"features for {n} labels"
         raise InputError(f"no variable holds {wanted} ({_describe(variables)})")
@@ -111,6 +113,18 @@ def _choose_features(variables: Variables, n: int | None, options: ReadOptions) 
             "Name one with `variables`, or several as views"
         )
     return sorted(candidates, key=lambda name: (len(name), name))
+
+
+def _refuse_uneven_views(variables: Variables, chosen: list[str], n: int) -> None:
+    """Name a view that does not fit the labels, when others of its cell or series do."""
+    series = {name.rstrip("0123456789") for name in chosen if name[-1].isdigit()}
+    views = {k: v for k, v in variables.items() if k.rstrip("0123456789") in series - {k}}
+    for name, cell in variables.items():
+        if not chosen and isinstance(cell, list) and any(holds_samples(v, n) for v in cell):
+            views |= {f"{name}{position}": view for position, view in enumerate(cell, 1)}
+    for name, view in views.items():
+        if is_numeric(view) and not holds_samples(view, n):
+            raise InputError(f"the view {_describe({name: view})}, does not fit the {n} labels")
 
 
 def _labels_of(value: Any) -> np.ndarray | None:

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from samefold.errors import InputError
 from samefold.features.scaling import Scaler
 from samefold.features.universum import KINDS, choose_pairs
+from samefold.features.widths import check_widths
 from samefold.methods.multiview import views
 
 BLOCK_VALUES = 2**22
@@ -73,7 +74,7 @@ class UniversumClassifier(ClassifierMixin, BaseEstimator):
         if len(self.classes_) < 2:
             raise InputError("a classifier needs two classes, and y has one class")
         self.pairs_ = np.column_stack(np.triu_indices(len(self.classes_), k=1))
-        self.views_ = views.check_widths(named or {0: X.shape[1]}, X.shape[1])
+        self.views_ = check_widths(named or {0: X.shape[1]}, X.shape[1])
         X = canonical(X)
         if sparse.issparse(X) and 2 * X.nnz > X.shape[0] * X.shape[1]:
             X = X.toarray()  # about as large, faster, and it can be centred

@@ -54,18 +54,6 @@ def named_widths(views: Any) -> dict[Any, int]:
     return named
 
 
-def check_widths(named: dict[Any, int], n_columns: int) -> list[int]:
-    total = sum(named.values())
-    if total != n_columns:
-        ends = np.cumsum(list(named.values()))
-        culprit = min(int((ends <= n_columns).sum()), len(ends) - 1)
-        raise InputError(
-            f"the views' widths add up to {total}, and X has {n_columns} columns: "
-            f"view {list(named)[culprit]!r} ends at column {ends[culprit]}"
-        )
-    return [int(width) for width in named.values()]
-
-
 def choose_scale(X: Any, widths: list[int]) -> str:
     """Nothing for data already scaled as text or by views; tf-idf for counts; otherwise views.
 
