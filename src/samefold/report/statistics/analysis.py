@@ -9,12 +9,10 @@ import numpy as np
 from samefold.evaluation.merging import CELL, USUAL
 from samefold.report.metrics import Metric, metrics_of
 from samefold.report.results import StudyResults
-from samefold.report.statistics.bootstrap import influences, paired_bootstrap
+from samefold.report.statistics.bootstrap import influences, paired_bootstrap, suits_bootstrap
 from samefold.report.statistics.estimates import Estimate, average, corrected_t
 
 CORRECTED_T, BOOTSTRAP, NO_TEST = "corrected t", "bootstrap", "none"
-# Training rows per test row. The margin keeps an even split, however rounded, with the t-test.
-SMALL_TRAINING = 0.9
 
 
 class Scope(NamedTuple):
@@ -64,8 +62,7 @@ class Analysis:
 
     def test_name(self, metric: Metric, scope: Scope) -> str:
         """The test that suits one dataset."""
-        n_train, n_test = self._sizes(scope)
-        if metric.name in USUAL and (self.n_splits == 1 or n_train < SMALL_TRAINING * n_test):
+        if metric.name in USUAL and suits_bootstrap(self.n_splits, *self._sizes(scope)):
             return BOOTSTRAP
         return CORRECTED_T if self.n_splits > 1 else NO_TEST
 

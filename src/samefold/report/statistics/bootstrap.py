@@ -9,6 +9,13 @@ import numpy as np
 from samefold.report.statistics.estimates import Estimate, from_components
 
 FEW_ROWS = 5
+# Training rows per test row. The margin keeps an even split, however rounded, with the t-test.
+SMALL_TRAINING = 0.9
+
+
+def suits_bootstrap(n_splits: int, n_train: float, n_test: float) -> bool:
+    """Where the corrected t-test cannot be made, or is far too cautious."""
+    return n_splits == 1 or n_train < SMALL_TRAINING * n_test
 
 
 def influences(truth: np.ndarray, predicted: np.ndarray) -> dict[str, np.ndarray]:
