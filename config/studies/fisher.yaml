@@ -59,6 +59,12 @@ studies:
         method: fld4
         against: fld3_plus
         beats_on: 8
+      - {text: FLD-4 raises the mean accuracy over FLD-1, method: fld4, beats: fld1}
+      - {text: FLD-4 raises the mean accuracy over FLD-2, method: fld4, beats: fld2}
+      - {text: FLD-4 raises the mean accuracy over FLD-3, method: fld4, beats: fld3}
+      - text: FLD-4 raises the mean accuracy over FLD-3, reading it with a plus sign
+        method: fld4
+        beats: fld3_plus
       - text: FLD-3 fails on imbalanced data (the plain midpoint beats it)
         method: fld1
         beats: fld3

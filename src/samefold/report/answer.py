@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from samefold.report.results import StudyResults
 from samefold.report.statistics.analysis import Analysis
 from samefold.report.statistics.estimates import ALPHA
 from samefold.report.statistics.ranking import AcrossDatasets, Ranking
@@ -29,6 +30,12 @@ def answer(overall: Ranking) -> list[str]:
     return sentences
 
 
+def extent(results: StudyResults) -> str:
+    """What overall scores are averaged over; empty for one dataset in one condition."""
+    sizes = {"dataset": len(results.datasets), "condition": len(results.conditions)}
+    return " and ".join(counted(n, noun) for noun, n in sizes.items() if n > 1)
+
+
 def friedman_sentence(across: AcrossDatasets) -> str:
     if not across.uses_friedman:
         return "Friedman's test needs three methods."
@@ -43,10 +50,8 @@ def friedman_sentence(across: AcrossDatasets) -> str:
 
 def _who_leads(overall: Ranking) -> str:
     results, metric = overall.analysis.results, overall.metric
-    sizes = {"dataset": len(results.datasets), "condition": len(results.conditions)}
-    spans = [counted(n, noun) for noun, n in sizes.items() if n > 1]
     score = f"{metric.words} of {metric.level(overall.means[overall.order[0]])}"
-    where = f"over {listed(spans)}" if spans else f"on {results.datasets[0]}"
+    where = f"over {extent(results)}" if extent(results) else f"on {results.datasets[0]}"
     verb = "share the lead" if len(overall.best) > 1 else "leads"
     if len(overall.order) == 1:
         verb = "is the only method ranked"
@@ -70,13 +75,14 @@ def _whether_real(overall: Ranking) -> Iterator[str]:
         f"(interval {metric.span(low, high)}, {p_phrase(gap.p)})."
     )
     del rivals[second]
-    if beaten := [method for method, difference in rivals.items() if difference.significant]:
-        yield f"The lead over {_some(analysis, beaten)} is real{' too' * gap.significant}."
-    if close := [method for method in rivals if method not in beaten]:
-        too = " too" * (not gap.significant)
-        yield f"The lead over {_some(analysis, close)} could be chance{too}."
+    for real in (gap.significant, not gap.significant):
+        if others := [m for m, difference in rivals.items() if difference.significant == real]:
+            finding = ("is real" if real else "could be chance") + " too" * (
+                real == gap.significant
+            )
+            yield f"The lead over {_some(analysis, others)} {finding}."
     if analysis.n_splits == 1:
-        yield "With one split, this speaks of the fitted models, not of other training sets."
+        yield "This rests on one split, so the test is cautious."
 
 
 def _beyond_these_datasets(overall: Ranking) -> Iterator[str]:
@@ -84,13 +90,13 @@ def _beyond_these_datasets(overall: Ranking) -> Iterator[str]:
     label, leader = analysis.results.label, overall.order[0]
     parts = overall.scope.by_dataset()
     wins = sum(leader in Ranking(analysis, overall.metric, part).best for part in parts)
-    first = min(across.mean_ranks, key=across.mean_ranks.__getitem__)
+    first = min(across.mean_ranks, key=across.mean_ranks.__getitem__)  # the leader, among equals
     aside = f", but {label(first)} has the best mean rank" * (first != leader)
     yield f"{label(leader)} is best on {wins} of the {len(parts)} datasets{aside}."
     if not across.enough_datasets:
         yield (
             "They are too few to show that a lead carries over to other data: "
-            f"that test needs {across.datasets_needed}."
+            f"that test needs {across.datasets_needed} datasets."
         )
     elif apart := [method for method, p in across.p.items() if p < ALPHA]:
         yield (

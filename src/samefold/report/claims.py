@@ -177,7 +177,8 @@ def _count(
         verdict = SMALLER if beyond_luck else NOT_REPRODUCED
     else:
         verdict = REPRODUCED if beyond_luck and count >= printed else INCONCLUSIVE
-    return _finding(measured, verdict, f"{low} to {high}")
+    lucky = "Luck could give this count." * (count >= printed and not beyond_luck)
+    return Finding(measured, verdict, f"{low} to {high}", lucky)
 
 
 def _count_quantile(chances: np.ndarray, share: float) -> int:

@@ -1,14 +1,15 @@
 """How each of a study's metrics is named, scaled and ranked."""
 
-import re
 from dataclasses import dataclass
 from math import isfinite
 
 from samefold.evaluation.merging import USUAL
 from samefold.report.results import StudyResults
 
-SHARE_WORDS = re.compile(r"accuracy|error|precision|recall|sensitivity|specificity|share|f1|auc")
-LOSS_WORDS = re.compile(r"(^|_)(error|loss)(_|$)")
+# Words in the name of a study's own metric that show what kind it is.
+GOOD_SHARES = {"accuracy", "precision", "recall", "sensitivity", "specificity", "f1", "auc"}
+SHARES = GOOD_SHARES | {"rate", "share"}
+LOSSES = {"error", "loss"}
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ def _own(results: StudyResults, name: str) -> Metric:
     claims = [c for c in results.settings["claims"] if (c["metric"] or chosen) == name]
     in_points = any(claim["by"] or claim["reaches"] is not None for claim in claims)
     fractions = results.scores[name].dropna().between(0, 1).all()
-    percent = bool(fractions and (in_points or SHARE_WORDS.search(name)))
-    if LOSS_WORDS.search(name) or any(claim["lower_is_better"] for claim in claims):
+    words = set(name.lower().split("_"))
+    percent = bool(fractions and (in_points or words & SHARES))
+    if words & LOSSES or any(claim["lower_is_better"] for claim in claims):
         return Metric(name, percent, -1)
-    return Metric(name, percent, int(name == chosen or bool(claims) or "accuracy" in name))
+    return Metric(name, percent, int(bool(name == chosen or claims or words & GOOD_SHARES)))

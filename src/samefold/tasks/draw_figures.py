@@ -1,5 +1,7 @@
+import errno
 import traceback
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,32 +36,40 @@ USUAL_FIGURES = (
 
 def draw_figures(folder: str, figures: list[Reference], styles: list[str]) -> None:
     analysis = Analysis(StudyResults(folder))
+    functions = {draw.__name__: partial(draw, analysis) for draw in USUAL_FIGURES}
+    functions |= {own["path"]: partial(_call_own, own, folder) for own in figures}
     page: dict[str, Any] = {"plots": [], "tables": [], "errors": []}
     taken: set[str] = set()
-
-    def save(items: Iterable[object]) -> None:
-        for item in items:
-            if isinstance(item, Plot):
-                page["plots"].append(save_plot(item, out, free_stem(item.name, taken)))
-            elif isinstance(item, Table):
-                page["tables"].append(save_table(item, out, free_stem(item.name, taken)))
-            else:
-                raise TypeError(f"expected a Plot or a Table, not {type(item).__name__}")
-
-    with replacing(Path(folder, "figures")) as out:
+    with (
+        replacing(Path(folder, "figures")) as out,
+        matplotlib.style.context([*styles, FIXED_STYLE]),
+    ):
         out.mkdir()
-        with matplotlib.style.context([*styles, FIXED_STYLE]):
-            for draw in USUAL_FIGURES:
-                save(draw(analysis))
-        for reference in figures:
-            # Each function gets a fresh style and fresh results, whatever the last one changed.
-            with matplotlib.style.context([*styles, FIXED_STYLE]):
-                try:
-                    made = resolve(reference)(StudyResults(folder))
-                    save([made] if isinstance(made, Plot | Table) else made or ())
-                except (Exception, SystemExit) as error:
-                    traceback.print_exc()
-                    message = clean_message(f"{type(error).__name__}: {error}")
-                    page["errors"].append({"function": reference["path"], "message": message})
+        for name, function in functions.items():
+            try:
+                with matplotlib.rc_context():  # in case the function changes the style
+                    for item in function():
+                        _save(item, out, taken, page)
+            except (Exception, SystemExit) as error:
+                if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                    raise
+                traceback.print_exc()
+                message = clean_message(f"{type(error).__name__}: {error}")
+                page["errors"].append({"function": name, "message": message})
         page["hint"] = INSTALL_HINT * any(plot["key"] for plot in page["plots"])
         save_json(out / PAGE_FILE, page)
+
+
+def _call_own(reference: Reference, folder: str) -> Iterable[object]:
+    """With results of its own, which it may alter."""
+    made = resolve(reference)(StudyResults(folder))
+    return [made] if isinstance(made, Plot | Table) else made or ()
+
+
+def _save(item: object, folder: Path, taken: set[str], page: dict[str, Any]) -> None:
+    if isinstance(item, Plot):
+        page["plots"].append(save_plot(item, folder, free_stem(item.name, taken)))
+    elif isinstance(item, Table):
+        page["tables"].append(save_table(item, folder, free_stem(item.name, taken)))
+    else:
+        raise TypeError(f"expected a Plot or a Table, not {type(item).__name__}")

@@ -14,6 +14,7 @@ from samefold.report.figures.layout import (
     add_legend,
     legend_shape,
     panel_pages,
+    set_labels,
     set_title,
     shortened,
 )
@@ -138,11 +139,7 @@ def _curves(
             axes.grid(axis="y")
             axes.locator_params(axis="y", nbins=5)
             set_title(axes, dataset)
-        if len(placed) == 1:
-            placed[0][0].set(xlabel=heading, ylabel=metric.heading)
-        else:
-            figure.supxlabel(heading)
-            figure.supylabel(metric.heading)
+        set_labels(figure, placed, heading, metric.heading)
         add_legend(figure, results, methods, n_columns, lines=True)
         shown = frame[frame["dataset"].isin([dataset for _, dataset in placed])]
         yield Plot(stem, figure, caption, shown)

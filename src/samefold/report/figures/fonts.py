@@ -20,12 +20,12 @@ INSTALL_HINT = (
 def make_legible(figure: Figure) -> tuple[bool, dict[str, str]]:
     """Give all text a font that has its characters, or else put numbers in their place.
 
-    Return whether other fonts were needed, and each replaced piece of text with its number.
+    Return whether a borrowed font has PostScript outlines, and each replaced piece with its number.
     """
     axes = figure.findobj(Axis)
     tick_labels = {axis: axis.get_ticklabels() for axis in axes}  # which also fills them in
     key: dict[str, str] = {}
-    borrowed = False
+    postscript = False
     for text in figure.findobj(Text):
         if text.get_text().isascii():
             continue
@@ -33,7 +33,7 @@ def make_legible(figure: Figure) -> tuple[bool, dict[str, str]]:
         lacking = {c: _family_with(c) for c in text.get_text() if c != "\n" and not _has(own, c)}
         if families := sorted(set(filter(None, lacking.values()))):
             text.set_fontfamily([*text.get_fontfamily(), *families])
-            borrowed = True
+            postscript |= any(map(_has_postscript_outlines, families))
         if unknown := {character for character, family in lacking.items() if not family}:
             text.set_text(_numbered(text.get_text(), unknown, key))
     for axis, labels in tick_labels.items() if key else ():
@@ -42,7 +42,7 @@ def make_legible(figure: Figure) -> tuple[bool, dict[str, str]]:
             # Drawing would fetch the old labels from the axis again.
             ticks = list(axis.get_majorticklocs())
             axis.set_ticks(ticks, texts[: len(ticks)])
-    return borrowed, key
+    return postscript, key
 
 
 def _numbered(text: str, unknown: set[str], key: dict[str, str]) -> str:
@@ -54,8 +54,8 @@ def _numbered(text: str, unknown: set[str], key: dict[str, str]) -> str:
 def _family_with(character: str) -> str | None:
     for file in _installed_fonts():
         if _has(font := _font(file), character):
-            _register(file)
-            return font.family_name
+            # A collection has a face for each region, and the first is the Japanese.
+            return next((n for n in _register(file) if n.endswith(" SC")), font.family_name)
     return None
 
 
@@ -80,8 +80,16 @@ def _is_usable(file: str) -> bool:
 
 
 @cache
-def _register(file: str) -> None:
+def _register(file: str) -> list[str]:
+    """Return the families in the file."""
     font_manager.fontManager.addfont(file)
+    return [entry.name for entry in font_manager.fontManager.ttflist if entry.fname == file]
+
+
+def _has_postscript_outlines(family: str) -> bool:
+    font = _font(font_manager.findfont(font_manager.FontProperties(family=[family])))
+    profile = font.get_sfnt_table("maxp")
+    return profile is None or profile["version"][0] == 0
 
 
 def _font(file: str) -> FT2Font:

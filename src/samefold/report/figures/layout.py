@@ -6,6 +6,7 @@ from math import ceil
 from typing import Any, TypeVar
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -16,6 +17,7 @@ from samefold.report.style import method_style, new_figure
 Item = TypeVar("Item")
 TALLEST = 8.6  # inches: a journal page, less a caption
 CHARACTER_WIDTH = 0.62  # of the font size
+LEGEND_SIZE = 0.9  # likewise
 
 
 def text_line() -> float:
@@ -64,16 +66,28 @@ def set_title(axes: Axes, title: str, margin: float = 0.5) -> None:
     axes.set_title(textwrap.fill(shortened(title, 3 * length), length), y=1)
 
 
+def set_labels(figure: Figure, panels: Sequence[tuple[Axes, Any]], x: str, y: str = "") -> None:
+    if len(panels) == 1:
+        panels[0][0].set(xlabel=x, ylabel=y)
+        return
+    figure.supxlabel(x)
+    if y:
+        figure.supylabel(y)
+
+
 def point_style(results: StudyResults, method: str) -> dict[str, Any]:
     return {"marker": "o"} | method_style(results, method) | {"linestyle": "none"}
 
 
 def legend_shape(results: StudyResults, methods: Sequence[str], wide: bool) -> tuple[int, float]:
     """The legend's number of columns, and its height in inches."""
-    longest = max(len(shortened(results.label(method))) for method in methods)
-    room = characters_in(mpl.rcParams["figure.figsize"][0] * (2 if wide else 1))
-    n_rows = ceil(len(methods) / max(1, room // (longest + 5)))
-    return ceil(len(methods) / n_rows), n_rows * text_line() * 1.1 + 0.1
+    lengths = np.array([len(shortened(results.label(method))) + 6 for method in methods])
+    room = characters_in(mpl.rcParams["figure.figsize"][0] * (2 if wide else 1) / LEGEND_SIZE)
+    for n_rows in range(1, len(methods) + 1):
+        n_columns = ceil(len(methods) / n_rows)
+        if sum(column.max() for column in np.array_split(lengths, n_columns)) <= room:
+            break
+    return n_columns, n_rows * text_line() * 1.1 + 0.1
 
 
 def add_legend(

@@ -14,14 +14,19 @@ from samefold.report.items import Plot
 from samefold.report.tables.saving import save_numbers
 
 # Laid over every style. Names must stay text, and publishers refuse Type 3 fonts.
-FIXED_STYLE = {"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42}
+FIXED_STYLE = {
+    "text.parse_math": False,
+    "text.usetex": False,
+    "axes.formatter.use_mathtext": False,
+    "pdf.fonttype": 42,
+}
 
 
 def save_plot(plot: Plot, folder: Path, stem: str) -> dict[str, Any]:
     """Write the files, and return what the page needs to show the figure."""
     figure = plot.figure
     _spell_out_powers(figure)
-    _, key = make_legible(figure)
+    postscript, key = make_legible(figure)
     if mpl.rcParams["savefig.dpi"] != "figure":
         figure.set_dpi(mpl.rcParams["savefig.dpi"])
     FigureCanvasAgg(figure)
@@ -29,6 +34,8 @@ def save_plot(plot: Plot, folder: Path, stem: str) -> dict[str, Any]:
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     with mpl.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
+        if postscript:  # which matplotlib would mislabel as TrueType, and some readers not show
+            mpl.rcParams["pdf.fonttype"] = 3
         figure.set_layout_engine(None)
         figure.savefig(folder / f"{stem}.png", metadata={"Software": None})
         figure.savefig(folder / f"{stem}.pdf", metadata={"CreationDate": None})

@@ -5,10 +5,12 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 
 from samefold.report.figures.layout import (
     panel_pages,
     point_style,
+    set_labels,
     set_title,
     shortened,
     text_line,
@@ -32,16 +34,17 @@ def score_plots(analysis: Analysis) -> Iterator[Plot]:
         ]
     spread = f"Mean and standard deviation over {counted(analysis.n_splits, 'split')}"
     caption = f"{spread if analysis.n_splits > 1 else 'Scores on one split'}{_pooling(analysis)}."
-    titles = {dataset: dataset for dataset in panels}
-    yield from _dot_plots(analysis, "scores", panels, titles, metric.heading, caption)
+    if any(len(rows) < len(analysis.results.methods) for rows in panels.values()):
+        caption += " A method is left out where any of its fits gave no score."
+    yield from _dot_plots(analysis, "scores", panels, {}, metric.heading, caption)
 
 
 def difference_plots(analysis: Analysis) -> Iterator[Plot]:
-    metric, panels, titles = analysis.metric, {}, {}
+    metric, panels, references = analysis.metric, {}, {}
     for scope in analysis.whole.by_dataset():
         ranking, dataset = Ranking(analysis, metric, scope), scope.datasets[0]
         if ranking.against_reference:
-            titles[dataset] = f"{dataset}, against {analysis.results.label(ranking.reference)}"
+            references[dataset] = ranking.reference
             panels[dataset] = [
                 {"method": method, "value": difference.estimate.mean}
                 | dict(zip(("low", "high"), difference.interval, strict=True))
@@ -49,11 +52,14 @@ def difference_plots(analysis: Analysis) -> Iterator[Plot]:
                 for method, difference in ranking.against_reference.items()
             ]
     heading = f"Difference in {metric.words}{' (points)' * metric.percent}"
+    if len(common := set(references.values())) == 1:
+        against = f"against {shortened(analysis.results.label(common.pop()))}"
+        heading, references = heading + (", " if len(panels) > 1 else "\n") + against, {}
     caption = (
         f"Paired differences from the reference{_pooling(analysis)}, with Holm-adjusted 95% "
         "intervals. A hollow marker means that the difference is not significant."
     )
-    yield from _dot_plots(analysis, "differences", panels, titles, heading, caption)
+    yield from _dot_plots(analysis, "differences", panels, references, heading, caption)
 
 
 def _pooling(analysis: Analysis) -> str:
@@ -65,12 +71,12 @@ def _dot_plots(
     analysis: Analysis,
     name: str,
     panels: dict[str, list[Row]],
-    titles: dict[str, str],
+    references: dict[str, str],  # by dataset, where they differ
     heading: str,
     caption: str,
 ) -> Iterator[Plot]:
     results, scale = analysis.results, analysis.metric.scale
-    drawn = {row["method"] for rows in panels.values() for row in rows}
+    drawn = {row["method"] for rows in panels.values() for row in rows} | {*references.values()}
     if not drawn:
         return
     methods = [method for method in results.methods if method in drawn]
@@ -78,7 +84,9 @@ def _dot_plots(
     margin = max(map(len, labels)) * text_line() * 0.45 + 0.2
     height = (len(methods) + 4.5) * text_line()
     datasets = [dataset for dataset, rows in panels.items() if rows]
-    for stem, figure, placed in panel_pages(name, datasets, 4, height, 2 * text_line()):
+    for stem, figure, placed in panel_pages(
+        name, datasets, 4, height, (2 + heading.count("\n")) * text_line()
+    ):
         numbers = []
         for axes, dataset in placed:
             for row in panels[dataset]:
@@ -87,12 +95,11 @@ def _dot_plots(
                 numbers.append({"dataset": dataset, **row})
             if name == "differences":
                 axes.axvline(0, color="0.3", linewidth=0.6, zorder=1)
+            if dataset in references:
+                _mark_reference(axes, methods.index(references[dataset]))
             _name_rows(axes, labels)
-            set_title(axes, titles[dataset], margin)
-        if len(placed) == 1:
-            placed[0][0].set_xlabel(heading)
-        else:
-            figure.supxlabel(heading)
+            set_title(axes, dataset, margin)
+        set_labels(figure, placed, heading)
         yield Plot(stem, figure, caption, pd.DataFrame(numbers))
 
 
@@ -103,14 +110,22 @@ def _draw_row(axes: Axes, results: StudyResults, row: Row, position: int) -> Non
     axes.plot(row["value"], position, **style, **face)
 
 
+def _mark_reference(axes: Axes, position: int) -> None:
+    style: dict[str, Any] = {"va": "center", "size": "small", "color": "0.4", "style": "italic"}
+    axes.text(0.04, position, "reference", transform=axes.get_yaxis_transform(), **style)
+
+
 def _name_rows(axes: Axes, labels: list[str]) -> None:
+    place: Any = axes.get_subplotspec()
     # Ticks are the costliest part of a figure, so only the first column has any.
-    first = axes.get_subplotspec().is_first_col()  # type: ignore[union-attr]
+    first = place.is_first_col()
     axes.set_yticks(range(len(labels) * first), labels * first)
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
-    axes.locator_params(axis="x", nbins=3 if axes.get_gridspec().ncols > 2 else 5)  # type: ignore[union-attr]
+    axes.locator_params(axis="x", nbins=max(3, 7 - place.get_gridspec().ncols))
     axes.margins(x=0.1)
     axes.ticklabel_format(axis="x", useOffset=False)
     across = axes.get_yaxis_transform()
-    axes.hlines(range(len(labels)), 0, 1, "0.92", linewidth=0.5, transform=across, zorder=0)
+    guides = [[(0, row), (1, row)] for row in range(len(labels))]
+    style = {"colors": "0.92", "linewidths": 0.5, "transform": across, "zorder": 0}
+    axes.add_collection(LineCollection(guides, **style), autolim=False)

@@ -49,9 +49,10 @@ def paired_bootstrap(
     if n_units < 2:
         return Estimate(mean)
     over_rows = round(float(influence.var(ddof=1)) * n_units, 18) or row_worth**2
-    components = [(over_rows, n_units - 1.0)]
-    if n_splits > 1:
-        # Training sets come from one pool and overlap, so more splits cannot remove all variance.
-        over_splits = float(values.var(ddof=1)) * (1 / n_splits + train_per_test)
-        components.append((over_splits, n_splits - 1.0))
-    return from_components(mean, components)
+    if n_splits == 1:
+        # One split cannot show what another training set would change. As in the corrected
+        # t-test, each training row is taken to sway the score as much as a test row does.
+        return from_components(mean, [(over_rows * (1 + 1 / train_per_test), n_units - 1)])
+    # Training sets come from one pool and overlap, so more splits cannot remove all variance.
+    over_splits = float(values.var(ddof=1)) * (1 / n_splits + train_per_test)
+    return from_components(mean, [(over_rows, n_units - 1), (over_splits, n_splits - 1)])

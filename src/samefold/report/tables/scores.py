@@ -5,14 +5,12 @@ from math import isnan
 
 import pandas as pd
 
-from samefold.report.answer import friedman_sentence
+from samefold.report.answer import extent, friedman_sentence
 from samefold.report.items import Table
 from samefold.report.statistics.analysis import Analysis, Scope
 from samefold.report.statistics.estimates import ALPHA
 from samefold.report.statistics.ranking import AcrossDatasets, Ranking
-from samefold.report.wording import counted, p_value
-
-MARKS = "Bold: the best. †: not significantly different from the best."
+from samefold.report.wording import counted, listed, p_value
 
 
 def overview(analysis: Analysis) -> Table:
@@ -25,9 +23,9 @@ def overview(analysis: Analysis) -> Table:
     bold = {(methods.index(m), j) for j, r in enumerate(rankings, 1) for m in _winners(r)}
     caption = f"Scores on {results.datasets[0]}{_spread(analysis)}."
     if len(analysis.whole.cells()) > 1:
-        caption = "Mean scores over all datasets, conditions and splits."
+        caption = f"Mean scores over {extent(results)}."
     cells = pd.DataFrame(rows, columns=header)
-    return Table("overview", cells, f"{caption} {MARKS}", frozenset(bold))
+    return Table("overview", cells, caption + _marks(rankings), frozenset(bold))
 
 
 def score_table(rankings: Sequence[Ranking]) -> Table:
@@ -46,7 +44,7 @@ def score_table(rankings: Sequence[Ranking]) -> Table:
         header = [*places[0], *labels]
         rows = [[*names.values(), *row] for names, row in zip(places, entries, strict=True)]
         bold = {(i, j + len(places[0])) for i, j in best}
-    caption = f"{metric.heading}{_spread(analysis)}." + f" {MARKS}" * bool(metric.direction)
+    caption = f"{metric.heading}{_spread(analysis)}.{_marks(rankings)}"
     return Table(metric.name, pd.DataFrame(rows, columns=header), caption, frozenset(bold))
 
 
@@ -125,8 +123,19 @@ def _entry(ranking: Ranking, method: str) -> str:
     deviation = analysis.deviation(metric, scope, method)
     if len(scope.cells()) == 1 and not isnan(deviation):
         text += f" ± {metric.number(deviation)}"
-    tied = metric.direction and method not in ranking.best and ranking.tied_with_best(method)
-    return f"{text} †" if tied else text
+    marked = metric.direction and _is_tested(ranking) and method not in ranking.best
+    return f"{text} †" if marked and ranking.tied_with_best(method) else text
+
+
+def _is_tested(ranking: Ranking) -> bool:
+    return all(difference.estimate.testable for difference in ranking.against_leader.values())
+
+
+def _marks(rankings: Sequence[Ranking]) -> str:
+    ranked = [ranking for ranking in rankings if _winners(ranking)]
+    untested = dict.fromkeys(r.metric.words for r in ranked if not _is_tested(r))
+    caveat = f" One split allows no test of {listed(untested, 'or')}." if untested else ""
+    return f" Bold: the best. †: not significantly different from it.{caveat}" * bool(ranked)
 
 
 def _winners(ranking: Ranking) -> list[str]:

@@ -1,0 +1,134 @@
+import json
+import os
+import subprocess
+import sys
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pytest
+from matplotlib.text import Text
+from PIL import Image
+
+from samefold.report.figures.ranks import cliques
+from samefold.tasks import draw_figures
+
+STYLE = Path(__file__).parents[2] / "config" / "style.mplstyle"
+FIFTEEN = {f"method {i}" + " with a long name" * (i == 3): 0.6 + i / 50 for i in range(15)}
+NOISE = [{"kind": "none"}, {"kind": "snr", "level": 5}, {"kind": "snr", "level": 20}]
+
+
+def drawn(study):
+    page = json.loads(study.read("figures/.page.json"))
+    assert page["errors"] == []
+    return [plot["name"] for plot in page["plots"]]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"skills": {"a": 0.9, "b": 0.8}},
+        {"skills": FIFTEEN, "classes": [f"person {i}" for i in range(40)], "noise": NOISE},
+        {"skills": FIFTEEN, "datasets": [f"dataset-{i}" for i in range(20)], "split": {"folds": 2}},
+        {
+            "skills": {"a rather long name, with a suffix": 0.9, "b": 0.8},
+            "datasets": ["first", "a dataset with a long name", "third"],
+            "classes": [f"a long class name {i}" for i in range(7)],
+            "views": ["all", "fourier", ["fourier", "profile", "karhunen"], "pixel"],
+        },
+    ],
+    ids=["2 methods", "40 classes", "20 datasets", "long names"],
+)
+def test_no_text_overlaps_or_is_cut_off(make_study, monkeypatch, options):
+    boxes, faults = {}, []
+    draw = Text.draw
+
+    def record(text, renderer):
+        draw(text, renderer)
+        if text.get_visible() and text.get_text():
+            boxes[text] = text.get_window_extent(renderer).padded(-1)
+
+    def inspect(figure, file, **keywords):
+        if file.suffix == ".png":
+            boxes.clear()
+            figure.canvas.draw()
+            inside = figure.bbox.contains
+            faults.extend(
+                (file.stem, text) for text, b in boxes.items() if not inside(*b.p0) & inside(*b.p1)
+            )
+            upright = [text for text in boxes if text.get_rotation() % 90 == 0]
+            pairs = combinations(upright, 2)
+            faults.extend((file.stem, a, b) for a, b in pairs if boxes[a].overlaps(boxes[b]))
+            assert len(boxes) > 4
+            assert figure.get_figwidth() in (3.4, 7.0)
+            assert figure.get_figheight() < 9
+
+    monkeypatch.setattr(Text, "draw", record)
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", inspect)
+    study = make_study(**options)
+    study.figures()
+    assert {"scores", "differences", "confusion", "accuracy_against_time"} <= set(drawn(study))
+    assert faults == []
+
+
+def test_two_runs_give_the_same_bytes(make_study):
+    script = (
+        "import sys; from samefold.tasks.write_tables import write_tables as tables;"
+        "from samefold.tasks.draw_figures import draw_figures as figures;"
+        "tables(sys.argv[1]);"
+        "figures(sys.argv[1], [], sys.argv[2:])"
+    )
+    contents = []
+    for run in (1, 2):
+
+        def take_time(record, *cell, run=run):
+            record.seconds["fit"] *= run
+
+        study = make_study({"a": 0.9, "b": 0.8}, split={"kind": "holdout"}, change=take_time)
+        command = [sys.executable, "-c", script, study.folder, STYLE]
+        subprocess.run(command, check=True, env=os.environ | {"PYTHONHASHSEED": str(run)})
+        contents.append({f.name: f.read_bytes() for f in study.folder.glob("*/[!.]*")})
+    changed = {name for name, content in contents[0].items() if contents[1][name] != content}
+    assert {name.partition(".")[0] for name in changed} == {"times", "accuracy_against_time"}
+    assert b"/Type3" not in contents[0]["scores.pdf"]
+    assert b"CreationDate" not in contents[0]["scores.pdf"]
+
+
+def test_curves_hold_the_stored_means(make_study, monkeypatch):
+    def sweep(record, dataset, condition, method):
+        record.sweep = [{"setting": {"dimension": d}, "accuracy": d / 10} for d in (2, 4, 8)]
+        if record.repeat:
+            del record.sweep[-1]["accuracy"]
+
+    curves = (draw_figures.condition_plots, draw_figures.sweep_plots)
+    monkeypatch.setattr(draw_figures, "USUAL_FIGURES", curves)
+    study = make_study(
+        {"a": 0.9},
+        split={"kind": "per_class", "train": [2, 4], "repeats": 2},
+        noise=[{"kind": "none"}, {"kind": "gaussian", "level": 0.1}],
+        method_settings={"a": {"sweep": {"dimension": [2, 4, 8]}}},
+        change=sweep,
+    )
+    study.figures()
+    assert drawn(study) == ["noise_gaussian", "training_size", "sweep_dimension"]
+    noisy = [float(r["accuracy"]) for r in study.rows("scores.csv") if "gauss" in r["condition"]]
+    point = study.rows("figures/noise_gaussian.csv")[1]
+    assert (point["x"], float(point["accuracy"])) == ("0.1", pytest.approx(100 * np.mean(noisy)))
+    swept = [row["accuracy"] for row in study.rows("figures/sweep_dimension.csv")]
+    assert swept == ["20.0", "40.0", ""]
+
+
+def test_confusion_counts_and_a_users_style(make_study, monkeypatch, tmp_path):
+    monkeypatch.setattr(draw_figures, "USUAL_FIGURES", [draw_figures.confusion_plots])
+    (style := tmp_path / "mine.mplstyle").write_text("figure.figsize: 3, 2\nsavefig.dpi: 100\n")
+    study = make_study({"a": 0.8}, classes=["x", "y", "z"])
+    study.figures(styles=[style])
+    assert Image.open(study.folder / "figures" / "confusion.png").width == 300
+    counts = study.rows("figures/confusion.csv")
+    right = sum(int(row["count"]) for row in counts if row["true"] == row["predicted"])
+    accuracy = np.mean([float(row["accuracy"]) for row in study.rows("scores.csv")])
+    assert right / 800 == pytest.approx(accuracy)
+
+
+def test_cliques_are_the_longest_runs():
+    assert cliques([1, 1.5, 2.2, 4, 4.1, 6], 1) == [(1, 1.5), (1.5, 2.2), (4, 4.1)]
