@@ -1,5 +1,6 @@
 import json
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,6 @@ from samefold.cli.app import main
 from samefold.evaluation.records import Record, save_block
 from samefold.planning.build import build_plan
 from samefold.settings.loading import load_configuration
-from samefold.tasks.runner import run_task
 
 
 @pytest.fixture
@@ -37,7 +37,6 @@ def save(samefold):
         content = {"datasets": {"d": dataset}, "studies": {"s": {"save_model": True} | study}}
         Path("s.yaml").write_text(json.dumps(content | {"methods": own or {}}))
         for job in build_plan(load_configuration([Path("s.yaml")])).jobs.values():
-            job.save()
             if job.rule == "fit_block":
                 rows = dict.fromkeys(("row", "truth", "predicted"), np.zeros(1))
                 record = Record(0, 0, 10**6, 1, seconds={"fit": 0}, samples=rows)
@@ -46,9 +45,11 @@ def save(samefold):
                 rows = [{"method": name, "complete": name not in failed} for name in methods]
                 ranking = {"dataset": "d", "condition": job.task["condition"], "rows": rows}
                 Path("results/s/tables").mkdir(exist_ok=True)
-                Path("results/s/tables/summary.json").write_text(json.dumps({"rankings": [ranking]}))
+                Path("results/s/tables/summary.json").write_text(
+                    json.dumps({"rankings": [ranking]})
+                )
             if job.rule.startswith(("prepare", "extract", "save")):
-                assert run_task(job.rule, str(job.file)) == 0
+                getattr(import_module(f"samefold.tasks.{job.rule}"), job.rule)(**job.task)
         [entry] = json.loads(Path("results/s/models/models.json").read_bytes())
         return entry | {"file": entry["file"] and Path("results/s/models", entry["file"])}
 

@@ -70,7 +70,11 @@ def test_methods_suit_the_kind_and_size_of_data():
     def methods(n, **facts):
         return set(suitable_methods(Dataset(csr_array((n, 16)), np.arange(n) % 2, **facts), None))
 
-    table, views, images = methods(99), methods(99, views={"a": 8, "b": 8}), methods(99, image_shape=(4, 4))
+    table, views, images = (
+        methods(99),
+        methods(99, views={"a": 8, "b": 8}),
+        methods(99, image_shape=(4, 4)),
+    )
     assert "mvml" in views - table - images
     assert "fisherfaces" in images - table - views
     assert "rbf_svm" in table - methods(50_000)
@@ -88,7 +92,8 @@ def test_a_study_file_is_replaced_only_if_unedited_and_for_the_same_data(tmp_pat
         content = {"seed": seed, "datasets": {"t": {"path": path}}}
         return write_study_file(tmp_path, "t", path, lambda name: content)
 
-    assert write("t.csv", 1) == write("t.csv", 2) == (file := tmp_path / "t.yaml")
+    file = tmp_path / "t.yaml"
+    assert write("t.csv", 1) == write("t.csv", 2) == file
     assert "seed: 2" in file.read_text()
     assert write("other/t.csv", 2).name == "t-2.yaml"
     file.write_text(edited := file.read_text() + "# mine\n")

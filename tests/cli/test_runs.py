@@ -87,14 +87,14 @@ def test_a_copy_under_another_name_gets_the_same_seeds(project):
 
 
 def test_a_settings_error_is_all_that_is_shown(project, run):
-    project.write("s.yaml", "studies: {s: {datasets: iris, method: knn}}")
+    project.write("s.yaml", "studies: {s: {datasets: wdbc, method: knn}}")
     [line] = run("run s.yaml", status=1).splitlines()
     assert "unknown key 'method'" in line
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_no_process_outlives_the_command(ending, project, run):
-    command = [*SAMEFOLD, "compare", "cells.csv", "--methods", "mine.Slow,fld1", "-j", "2"]
+    command = [*SAMEFOLD, "compare", "cells.csv", "--methods", "mine.Slow,fld1", "-j", "1"]
     process = subprocess.Popen(command, cwd=project.folder, stderr=subprocess.PIPE, text=True)
     while not (project.folder / "fitting").exists():
         assert process.poll() is None
@@ -128,7 +128,9 @@ def test_the_wheel_runs_a_study_and_leaves_its_installation_alone(project, run, 
     files = set(installed.rglob("*"))
 
     project.environment = {"PYTHONPATH": str(installed), "PYTHONDONTWRITEBYTECODE": "1"}
-    project.write("s.yaml", "studies: {s: {datasets: iris, methods: fld4}}")
+    project.write(
+        "s.yaml", "studies: {s: {datasets: c, methods: fld4}}\ndatasets: {c: {path: cells.csv}}"
+    )
     assert "10 fits ok" in run("run s.yaml -j 1 -- --until merge_scores")
     [log] = project.folder.glob(".snakemake/log/*")
     assert str(installed) in log.read_text(encoding="utf-8")

@@ -111,9 +111,7 @@ def test_a_libsvm_file_may_lack_the_last_features(save, predict):
     assert predict(save({"path": "t.svm"}, **NEAREST)["file"], "new.svm") == ["b", "a"]
 
 
-@pytest.mark.parametrize(
-    "settings", [{}, {"resize": [8, 6]}, {"features": "image_views"}], ids=str
-)
+@pytest.mark.parametrize("settings", [{}, {"resize": [8, 6]}, {"features": "image_views"}], ids=str)
 def test_faces_trained_from_a_mat_file_predict_a_folder(settings, save, predict):
     images = pictures(16, 16)
     rows = images.transpose(0, 2, 1).reshape(12, -1).astype(float)

@@ -66,11 +66,14 @@ def test_imaginary_parts_are_kept(mat, read):
 
 def test_ambiguity_names_the_setting(mat, read, refusal):
     square = RANDOM.normal(size=(6, 6))
-    assert "`samples_in: rows`" in refusal(path := mat(X=square, Y=Y))
+    path = mat(X=square, Y=Y)
+    assert "`samples_in: rows`" in refusal(path)
     np.testing.assert_array_equal(read(path, samples_in="columns").X, square.T)
-    assert "`variables`" in refusal(path := mat(hog=X, lbp=OTHER, Y=Y))
+    path = mat(hog=X, lbp=OTHER, Y=Y)
+    assert "`variables`" in refusal(path)
     assert read(path, variables=["lbp", "hog"]).views == {"lbp": 4, "hog": 3}
-    assert "`label`" in refusal(path := mat(X=X, gnd=Y, Y=Y[::-1]))
+    path = mat(X=X, gnd=Y, Y=Y[::-1])
+    assert "`label`" in refusal(path)
     assert read(path, label="gnd", groups="Y").groups.tolist() == LABELS[::-1]
 
 

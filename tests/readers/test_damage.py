@@ -86,6 +86,13 @@ def test_damaged_bytes(name, originals):
     assert sum(outcomes) < ROUNDS
 
 
+def test_a_sparse_matrix_whose_last_pointer_is_lost(refusal, tmp_path):
+    savemat(path := tmp_path / "a.mat", {"X": csc_array(X), "Y": Y})
+    pointers = np.array([12, 24, 36], np.int32).tobytes()
+    path.write_bytes(path.read_bytes().replace(pointers, pointers[:8] + bytes(4)))
+    assert "damaged" in refusal(path)
+
+
 CELLS = st.sampled_from(
     [*'012ab#?;"é', "", " ", "1.5", "1,5", "1,234", "NA", "inf", "1:2", "id", "label", "\n", "\t"]
 )

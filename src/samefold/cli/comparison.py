@@ -81,7 +81,12 @@ def _write_study(
     path = str(data.relative_to(folder) if data.is_relative_to(folder) else data)
     used = settings.model_dump(mode="json", exclude_unset=True, exclude={"path"})
     own = {method: _own_method(method, out) for method in methods if "." in method}
-    study = {"title": data.name, "datasets": [name], "methods": methods, "split": split}
+    study: dict[str, Any] = {
+        "title": data.name,
+        "datasets": [name],
+        "methods": methods,
+        "split": split,
+    }
     optional = request.study | {"reference": next(iter(own), None), "save_model": True}
     study |= {key: value for key, value in optional.items() if value is not None}
 

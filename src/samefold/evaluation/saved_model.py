@@ -38,7 +38,12 @@ TRUSTED_CLASSES = (
 )
 TRUSTED_FUNCTIONS = ("sklearn.feature_selection.", "sklearn.metrics.")
 NEVER_TRUSTED = {"tests", "conftest", "externals", "datasets", "_testing", "_build_utils"}
-PLAIN_TYPES = {"numpy.dtype", "collections.OrderedDict", "scipy.sparse._csr.csr_array"}
+PLAIN_TYPES = {
+    "numpy.dtype",
+    "collections.OrderedDict",
+    "scipy.sparse._csr.csr_array",
+    "scipy.sparse._csc.csc_array",
+}
 
 
 @dataclass(frozen=True)

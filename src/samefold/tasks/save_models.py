@@ -38,14 +38,14 @@ def save_models(
         for dataset, tasks in candidates.items():
             complete = [row["method"] for row in rankings[dataset] if row["complete"]]
             leader = next((method for method in complete if method in tasks), None)
-            entry = {"dataset": dataset, "method": leader, "file": None, "error": None, "trust": []}
+            about: dict[str, Any] = {"dataset": dataset, "method": leader}
+            entry = about | {"file": None, "error": None, "trust": []}
             if leader is None:
                 entries.append(entry | {"error": "no candidate finished all its fits"})
                 continue
             file = out / f"{slug(dataset)}{SUFFIX}"
             if file.exists():
                 file = file.with_stem(f"{file.stem}-{len(entries) + 1}")
-            about = {"dataset": dataset, "method": leader}
             record = _refit(tasks[leader], sources[dataset], about, file)
             if record.status == "ok":
                 entries.append(entry | {"file": file.name, "trust": record.params["trust"]})
@@ -99,7 +99,7 @@ def _require_same(loaded: Model, fitted: Model, X: Any) -> None:
         random.seed(0)
         np.random.seed(0)
         predictions.append(model.predict_codes(X))
-    if not np.array_equal(*predictions):
+    if not np.array_equal(predictions[0], predictions[1]):
         raise ValueError("it predicts differently from the fitted model")
 
 

@@ -27,7 +27,7 @@ def read(path: Path, options: ReadOptions) -> Dataset:
         raise InputError("images have no columns for `label`, `groups` or `drop`")
     folder, files = (path, files_under(path)) if path.is_dir() else (path.parent, [path])
     every = [file.relative_to(folder) for file in files]
-    sizes = {name: size for name in every if (size := _size_of(folder, name))}
+    sizes = {name: found for name in every if (found := _size_of(folder, name))}
     in_parts = all(len(name.parts) > 2 and name.parts[0].lower() in PARTS for name in sizes)
     names = [name for name in sizes if options.like or len(name.parts) > 1]
     if not names:

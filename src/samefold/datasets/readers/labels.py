@@ -42,7 +42,7 @@ def choose_label(columns: Mapping[str, np.ndarray]) -> tuple[str, str]:
         if named:
             return named[0], "going by its name"
 
-    first, last = next(iter(columns)), next(reversed(columns))
+    first, last = next(iter(columns)), list(columns)[-1]
     n_first, n_last = _count_classes(columns[first]), _count_classes(columns[last])
     if not n_last:
         if not (others := [name for name in columns if _count_classes(columns[name])]):

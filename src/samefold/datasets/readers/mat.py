@@ -59,6 +59,8 @@ def _plain(value: Any) -> Any:
     if issparse(value):
         value = csc_array(value)
         value.check_format()
+        if (np.diff(value.indptr) < 0).any():  # SciPy misses this if the last pointer is 0
+            raise ValueError("a sparse matrix's columns overlap")
         return value
     if isinstance(value, pd.DataFrame):
         return {str(name): _column(value[name]) for name in value}

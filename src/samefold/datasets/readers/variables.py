@@ -131,8 +131,8 @@ def _labels_of(value: Any) -> np.ndarray | None:
     """Text for each sample: from a vector, a cell of copies of one, or a one-hot matrix."""
     if isinstance(value, list):
         copies = [_labels_of(cell) for cell in value]
-        same = all(copy is not None and np.array_equal(copy, copies[0]) for copy in copies)
-        return copies[0] if copies and same else None
+        distinct = {None if copy is None else tuple(copy) for copy in copies}
+        return copies[0] if len(distinct) == 1 else None
     if hasattr(value, "toarray") and min(value.shape) == 1:
         value = value.toarray()
     if not isinstance(value, np.ndarray) or value.dtype.kind not in "iufbUSO" or not value.size:
