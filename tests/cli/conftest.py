@@ -39,7 +39,7 @@ def save(samefold):
         for job in build_plan(load_configuration([Path("s.yaml")])).jobs.values():
             if job.rule == "fit_block":
                 rows = dict.fromkeys(("row", "truth", "predicted"), np.zeros(1))
-                record = Record(0, 0, 10**6, 1, seconds={"fit": 0}, samples=rows)
+                record = Record(0, 0, 12, 1, seconds={"fit": 0}, samples=rows)
                 save_block(Path(job.outputs[0]), [record])
             elif job.rule == "save_models":
                 rows = [{"method": name, "complete": name not in failed} for name in methods]

@@ -74,7 +74,7 @@ def pictures(height, width):
 
 
 def test_columns_go_by_name_and_categories_by_text(table, save, predict, samefold):
-    model = save(table, ["logistic"])["file"]
+    model = save(table, ["fld4"])["file"]
     Path("new.csv").write_text("colour;note;size;id\nred;x;0,2;7\ngreen;y;;9\n")
     assert samefold("predict", model, "new.csv", "--out", "p.csv") == (0, "")
     assert Path("p.csv").read_text(encoding="utf-8") == "id,prediction\n7,猫\n9,01\n"
@@ -158,7 +158,7 @@ def test_a_method_with_failed_fits_is_passed_over(table, save):
 )
 def test_a_bad_refit_is_reported(way, reason, table, save):
     own = {"bad": {"estimator": "own_classes.Bad", "params": {"way": way}}}
-    entry = save(table, ["bad"], own, timeout=1 if "sleep" in way else 1e12)
+    entry = save(table, ["bad"], own, timeout=0.1 if "sleep" in way else None)
     assert entry["file"] is None
     assert reason in entry["error"]
     assert [path.name for path in Path("results/s/models").iterdir()] == ["models.json"]

@@ -39,7 +39,7 @@ def save_models(
             complete = [row["method"] for row in rankings[dataset] if row["complete"]]
             leader = next((method for method in complete if method in tasks), None)
             about: dict[str, Any] = {"dataset": dataset, "method": leader}
-            entry = about | {"file": None, "error": None, "trust": []}
+            entry: dict[str, Any] = about | {"file": None, "error": None, "trust": []}
             if leader is None:
                 entries.append(entry | {"error": "no candidate finished all its fits"})
                 continue

@@ -1,6 +1,7 @@
 """Folders of images, with one folder for each class."""
 
 from collections import Counter
+from math import prod
 from pathlib import Path
 from unicodedata import normalize
 
@@ -37,7 +38,7 @@ def read(path: Path, options: ReadOptions) -> Dataset:
 
     size = options.resize or _common_size({name: sizes[name] for name in names})
     shape = (*size, 3) if options.colour else tuple(size)
-    require_memory(8 * len(names) * np.prod(shape), "holding these images (`resize` shrinks them)")
+    require_memory(8 * len(names) * prod(shape), "holding these images (`resize` shrinks them)")
     X = np.empty((len(names), *shape), np.float32)
     for row, name in enumerate(names):
         pixels = _pixels_of(folder, name, options.colour)
