@@ -99,3 +99,5 @@ def test_a_study_file_is_replaced_only_if_unedited_and_for_the_same_data(tmp_pat
     file.write_text(edited := file.read_text() + "# mine\n")
     assert write("t.csv", 3).name == write("t.csv", 4).name == "t-3.yaml"
     assert file.read_text() == edited
+    (tmp_path / "results" / "t-4").mkdir(parents=True)  # of a study in some other file
+    assert write("third/t.csv", 1).name == "t-5.yaml"

@@ -148,6 +148,10 @@ def test_ambiguity_names_the_setting(content, named, settings, first, read, refu
     ("content", "expected"),
     [
         ("", "empty"),
+        (text()[:-2], "line 13 ends in 'mi', so the file seems truncated"),
+        ("Lab A, run 3, final, v2\n" + text(), "`skip_rows: 1`"),
+        ("1.5,abc,2.2,low\n" + text(ROWS[1:]), "may be a header or a sample"),
+        ("a,label\n1.5,0\n2.5,nan\n3.5,1\n", "line 3 has no label"),
         ("\n \n", "empty"),
         (text(ROWS[:1]), "no rows"),
         (text()[:-12], "line 13 has 2 cells where most have 4. The file may be truncated"),

@@ -136,7 +136,7 @@ def predict(
     model: Annotated[Path, Argument(metavar="MODEL", help="A saved model.")],
     data: Data,
     given: dict[str, Any],
-    out: Annotated[Path | None, Option(metavar="FILE", help="Write CSV here, not out.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="A CSV file to write.")] = None,
     trust: Annotated[
         list[str] | None, Option(metavar="module.Class", help="Let the model use this class.")
     ] = None,

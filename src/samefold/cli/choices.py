@@ -15,13 +15,19 @@ MOST_ROWS_FOR_NEIGHBOURS = 100_000
 MOST_COLUMNS_FOR_FISHER = 500
 MOST_VALUES_FOR_VIEWS = 2_000_000
 MOST_IMAGES_FOR_GRAPHS = 3_000
+MOST_WORK_FOR_BLOCKS = 2e9  # pairs of images times pixels
+LEAST_SIDE_FOR_BLOCKS = 24
+MOST_VALUES_MADE_DENSE = 100_000_000
 
 
 def suitable_methods(dataset: Dataset, features: str | None) -> list[str]:
     n, width = dataset.X.shape
     has_views = len(dataset.views) > 1 or features == "image_views"
     has_images = dataset.image_shape is not None and not features
-    dense_enough = not dataset.is_sparse or n * width <= 50 * MOST_VALUES_FOR_VIEWS
+    has_blocks = (
+        len(shape := dataset.image_shape or ()) == 2 and min(shape) >= LEAST_SIDE_FOR_BLOCKS
+    )
+    dense_enough = not dataset.is_sparse or n * width <= MOST_VALUES_MADE_DENSE
     suits = {
         "lda": dense_enough and min(n, width) <= MANY_ROWS,
         "logistic": not has_images,
@@ -34,6 +40,7 @@ def suitable_methods(dataset: Dataset, features: str | None) -> list[str]:
         "eigenfaces": has_images and n <= MOST_ROWS_FOR_KERNELS,
         "fisherfaces": has_images and n <= MOST_ROWS_FOR_KERNELS,
         "lpp": has_images and n <= MOST_IMAGES_FOR_GRAPHS,
+        "rmmdlge": has_images and has_blocks and n * n * width <= MOST_WORK_FOR_BLOCKS,
     }
     return [method for method, suitable in suits.items() if suitable]
 

@@ -12,4 +12,5 @@ if __name__ == "__main__":
     if os.getppid() == int(sys.argv.pop(1)):
         from snakemake.cli import main
 
+        sys.argv[0] = "snakemake"  # for its messages
         main()

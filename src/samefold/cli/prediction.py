@@ -20,7 +20,6 @@ from samefold.datasets.readers.read import read_dataset
 from samefold.datasets.store import load_dataset, save_dataset
 from samefold.errors import InputError
 from samefold.evaluation.saved_model import SavedModel, load_model
-from samefold.files import write_text
 
 FEATURES = ("hrrp", "image_views")
 
@@ -45,7 +44,8 @@ def predict_file(
     rows = zip(*names.values(), predicted, strict=True)
     csv.writer(table, lineterminator="\n").writerows([[*names, "prediction"], *rows])
     if out:
-        write_text(out, table.getvalue())
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_text(table.getvalue(), encoding="utf-8")
     else:
         sys.stdout.write(table.getvalue())
     print(*_remarks(saved, dataset, predicted, out), sep="\n", file=sys.stderr)

@@ -36,9 +36,9 @@ def _with_heading(body: str, file: Path) -> str:
 
 
 def _is_free(file: Path, data_path: str) -> bool:
-    """Absent, or as `compare` wrote it for the same data file."""
+    """Unused, or as `compare` wrote it for the same data file."""
     if not file.exists():
-        return True
+        return not (file.parent / "results" / file.stem).exists()
     text = file.read_bytes().decode(errors="replace")
     if text != _with_heading(text.split("\n", HEADING.count("\n"))[-1], file):
         return False

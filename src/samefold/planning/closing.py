@@ -22,6 +22,9 @@ def closing_lines(plan: Plan) -> list[str]:
                 + f" Reasons are in {job.outputs[0]}."
                 * bool(counts["failed"] + counts["timeout"])
             )
+    for job in plan.of_rule("save_models"):
+        for dataset, reason in read_facts(job.receipt).get("unsaved", {}).items():
+            lines.append(f"{job.key}: no model was saved for {dataset}: {reason}.")
     lines += dict.fromkeys(filter(None, map(_error_of, plan.jobs.values())))
     if unfinished := _unfinished_studies(plan):
         lines.append(f"Not finished: {', '.join(unfinished)}. The same command goes on from here.")

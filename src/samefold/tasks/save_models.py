@@ -28,7 +28,7 @@ def save_models(
     condition: str,
     candidates: dict[str, dict[str, Any]],
     sources: dict[str, dict[str, Any]],
-) -> None:
+) -> dict[str, Any]:
     """`candidates` has a fit job's task for each dataset and method."""
     summary = json.loads(Path(folder, "tables", "summary.json").read_bytes())
     rankings = {r["dataset"]: r["rows"] for r in summary["rankings"] if r["condition"] == condition}
@@ -53,6 +53,7 @@ def save_models(
                 remove(file)
                 entries.append(entry | {"error": record.message})
         (out / "models.json").write_text(json.dumps(entries, indent=1))
+    return {"unsaved": {entry["dataset"]: entry["error"] for entry in entries if entry["error"]}}
 
 
 def _refit(

@@ -22,7 +22,19 @@ def parse(text: str, options: ReadOptions) -> Dataset:
     separator = options.separator or _find_separator(lines, options.skip_rows)
     table = find_table(list(_split(lines, separator, options.skip_rows)), "line", options)
     table.notes.insert(0, f"Read as text, with '{separator}' between columns (`separator`).")
-    return read_table(table, options)
+    dataset = read_table(table, options)
+    if not options.like and _ends_within_a_label(lines[-1], dataset):
+        raise InputError(
+            f"line {len(lines)} ends in '{dataset.y[-1]}', so the file seems truncated. "
+            "If that is a class, end the line"
+        )
+    return dataset
+
+
+def _ends_within_a_label(last_line: str, dataset: Dataset) -> bool:
+    *earlier, last = dataset.y.tolist() or [""]
+    is_new = last_line.endswith(last) and last not in earlier
+    return is_new and any(label.startswith(last) for label in earlier)
 
 
 def _split(lines: list[str], separator: str, skip: int) -> Iterator[Row]:

@@ -53,6 +53,11 @@ def find_table(rows: list[Row], unit: str, options: ReadOptions) -> Table:
     body = (cells != cells[0]).any(axis=1)  # joined files repeat their header
     if not body.any():
         raise InputError("there is a header, but there are no rows under it")
+    if len(cells) > 2 and _are_names_over_numbers(cells[body][0], cells[-1], options):
+        raise InputError(
+            f"{unit}s {places[0]} and {places[body][0]} both look like headers. "
+            f"Remove one, or pass over a title with `skip_rows: {places[0]}`"
+        )
     names = [name.removeprefix("# ") for name in cells[0]]
     return Table(names, list(cells[body].T), places[body], unit, notes)
 
@@ -97,6 +102,13 @@ def _lacks_name_for_row_names(rows: list[Row], width: int) -> bool:
     return short and len({row.cells[0] for row in body}) == len(body)
 
 
+def _are_names_over_numbers(row: np.ndarray, later: np.ndarray, options: ReadOptions) -> bool:
+    above = [cell for cell, below in zip(row, later, strict=True) if looks_numeric(below)]
+    marks = list(map(str, options.missing))
+    words = not any(looks_numeric(cell) or is_blank(cell) or cell in marks for cell in above)
+    return len(above) > 1 and words and options.header is None
+
+
 def _require_width(rows: list[Row], width: int, unit: str) -> None:
     for row in rows:
         if len(row.cells) < width or any(row.cells[width:]):
@@ -133,15 +145,20 @@ def _has_header(cells: np.ndarray, options: ReadOptions) -> bool:
             over_text[top[position]] = recurs
     unique = [name for name, recurs in over_text.items() if not recurs]
 
-    if not all(map(looks_numeric, over_numbers)) or LABEL_NAMES & {n.lower() for n in unique}:
+    numbers = [cell for cell in over_numbers if looks_numeric(cell)]
+    words = [cell for cell in over_numbers if not looks_numeric(cell)]
+    if LABEL_NAMES & {name.lower() for name in unique + words}:
         return True
-    if options.like:
+    if words:  # a few among numbers may be slips in a sample
+        if unique or len(words) >= len(numbers) or _ascend(numbers):
+            return True
+    elif options.like:
         return tuple(top[: len(options.like.columns)]) == options.like.columns
-    if len(top) > 2 and top in ([str(i) for i in range(last + 1)], ["", *map(str, range(last))]):
+    elif len(top) > 2 and top in (list(map(str, range(last + 1))), ["", *map(str, range(last))]):
         return True  # as pandas names columns
-    if len(unique) <= len(over_text) / 2 or (over_numbers and not _ascend(over_numbers)):
+    elif len(unique) <= len(over_text) / 2 or (numbers and not _ascend(numbers)):
         return False
-    if not over_numbers and len(unique) == len(over_text):
+    elif not numbers and len(unique) == len(over_text):
         return True
     raise InputError(
         f"the first row ({listed(top)}) may be a header or a sample. "

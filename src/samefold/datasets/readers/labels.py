@@ -55,7 +55,10 @@ def choose_label(columns: Mapping[str, np.ndarray]) -> tuple[str, str]:
             f"the last column, {quoted(last)}, {found}. "
             f"Name the label with `label`; it could be {listed(others)}"
         )
-    rival = n_first and (n_first < n_last or not _is_numeric(columns[first]))
+    # A last column without a name, or named like x16, may be just one more feature.
+    rival = n_first and (
+        not _is_numeric(columns[first]) or (n_first < n_last and last[-1].isdigit())
+    )
     if rival and n_last > 2 and _is_numeric(columns[last]):
         raise InputError(
             f"the label may be the first column, {quoted(first)} ({n_first} values), or the "
@@ -66,7 +69,9 @@ def choose_label(columns: Mapping[str, np.ndarray]) -> tuple[str, str]:
 
 def settle_labels(dataset: Dataset, place: Callable[[int], str], options: ReadOptions) -> Dataset:
     """Refuse or drop rows without a label, and point out labels that may be slips."""
-    unlabelled = np.isin(dataset.y, ["", "?", *map(str, options.missing)])
+    words = [label for label in dataset.classes if label and not looks_numeric(label)]
+    not_a_number = words if [word.lower() for word in words] == ["nan"] else []
+    unlabelled = np.isin(dataset.y, ["", "?", *not_a_number, *map(str, options.missing)])
     if options.like:
         return replace(dataset, y=np.where(unlabelled, "", dataset.y))
     if unlabelled.any():
