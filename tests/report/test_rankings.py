@@ -93,6 +93,19 @@ def test_across_datasets_matches_scipy(make_study):
     assert row["p"] == f"{3 * stats.wilcoxon(means['a'], means['b']).pvalue:.3f}"
 
 
+def test_each_dataset_counts_once_however_many_conditions(make_study):
+    noise = [{"kind": "none"}, {"kind": "gaussian", "level": 1}]
+    study = make_study({"a": 0.9, "b": 0.6}, datasets=["d", "e"], noise=noise)
+    study.tables()
+    assert study.rows("tables/ranks.csv")[1]["Wins / ties / losses"] == "2 / 0 / 0"
+    means = study.analysis().results.scores.groupby(["dataset", "method"])["accuracy"].mean()
+    row = study.rows("tables/accuracy_by_dataset.csv")[1]
+    assert (row["Dataset"], float(row["b"])) == (
+        "e",
+        pytest.approx(100 * means["e", "b"], abs=0.01),
+    )
+
+
 def test_too_few_datasets_are_said_to_be_so(make_study):
     study = make_study({"a": 0.9, "b": 0.7, "c": 0.5}, datasets=["d", "e"])
     assert "too few" in study.tables()["answer"][-1]

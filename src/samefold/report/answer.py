@@ -51,7 +51,8 @@ def friedman_sentence(across: AcrossDatasets) -> str:
 def _who_leads(overall: Ranking) -> str:
     results, metric = overall.analysis.results, overall.metric
     score = f"{metric.words} of {metric.level(overall.means[overall.order[0]])}"
-    where = f"over {extent(results)}" if extent(results) else f"on {results.datasets[0]}"
+    places = [f"on {results.datasets[0]}"] * (len(results.datasets) == 1)
+    where = ", ".join(places + [f"over {extent(results)}"] * bool(extent(results)))
     verb = "share the lead" if len(overall.best) > 1 else "leads"
     if len(overall.order) == 1:
         verb = "is the only method ranked"
@@ -72,14 +73,14 @@ def _whether_real(overall: Ranking) -> Iterator[str]:
     yield (
         f"The lead of {metric.gain(abs(gap.estimate.mean))} over {analysis.results.label(second)} "
         f"{f'is real{here}' if gap.significant else 'could be chance'} "
-        f"(interval {metric.span(low, high)}, {p_phrase(gap.p)})."
+        f"(95% interval {metric.span(low, high)}, {p_phrase(gap.p)})."
     )
     del rivals[second]
     for real in (gap.significant, not gap.significant):
         if others := [m for m, difference in rivals.items() if difference.significant == real]:
-            finding = ("is real" if real else "could be chance") + " too" * (
-                real == gap.significant
-            )
+            finding = (
+                f"is real{here * (not gap.significant)}" if real else "could be chance"
+            ) + " too" * (real == gap.significant)
             yield f"The lead over {_some(analysis, others)} {finding}."
     if analysis.n_splits == 1:
         yield "This rests on one split, so the test is cautious."

@@ -22,12 +22,8 @@ def write_tables(folder: str) -> None:
     main, *others = [[Ranking(analysis, m, c) for c in cells] for m in analysis.metrics.values()]
     claims = [judge(analysis, claim) for claim in analysis.results.settings["claims"]]
 
-    shown = [overview(analysis), *rank_table(overall)]
-    folded = [score_table(rankings) for rankings in others]
-    # With one dataset and condition, the overview says all that the main table does.
-    (shown if len(cells) > 1 else folded).insert(1 if len(cells) > 1 else 0, score_table(main))
-    (folded if len(cells) > 1 else shown).extend(difference_table(main))
-    folded += [*parameter_table(analysis), *time_table(analysis)]
+    shown, folded = _arrange(overall, main)
+    folded += [*map(score_table, others), *parameter_table(analysis), *time_table(analysis)]
 
     with replacing(Path(folder, "tables")) as out:
         out.mkdir()
@@ -40,6 +36,19 @@ def write_tables(folder: str) -> None:
             save_table(_claim_table(claims), out, "claims")
         save_json(out / PAGE_FILE, page | {"claims": claims})
         save_json(out / "summary.json", summary(overall, main))
+
+
+def _arrange(overall: Ranking, cells: list[Ranking]) -> tuple[list[Table], list[Table]]:
+    """The main metric's tables: those that the page shows at once, and those that it folds."""
+    analysis, metric = overall.analysis, overall.metric
+    first, detail = overview(analysis), score_table(cells)
+    differences, ranks = list(difference_table(cells)), list(rank_table(overall))
+    if len(cells) == 1:  # the overview has all the detail
+        return [first, *differences], [detail]
+    if min(map(len, analysis.whole)) == 1:
+        return [first, detail, *ranks], differences
+    means = score_table([Ranking(analysis, metric, part) for part in analysis.whole.by_dataset()])
+    return [first, means, *ranks], [detail, *differences]
 
 
 def _claim_table(claims: list[dict[str, str]]) -> Table:

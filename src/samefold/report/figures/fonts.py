@@ -12,8 +12,8 @@ from matplotlib.text import Text
 
 INSTALL_HINT = (
     "No installed font shows some of the text, so figures number it and their captions give the "
-    "key. Install one (for Chinese, Noto Sans CJK: `apt install fonts-noto-cjk`), delete the "
-    "study's `figures` folder and run again."
+    "key. Install one (for Chinese, Noto Sans CJK, which Debian calls fonts-noto-cjk), delete the "
+    "study's figures folder and run again."
 )
 
 

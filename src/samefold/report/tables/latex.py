@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 
-LINE_CHARACTERS = 88  # of \footnotesize text, in the article class
+LINE_CHARACTERS = 85  # of \footnotesize text, in the article class
 COLUMN_GAP = 2
 WIDEST_COLUMN = 30
 PAGE_LINES = 44
+TIE = " †"
 # XeLaTeX and LuaLaTeX print the text; pdfLaTeX, which would stop at it, prints the code points.
 UNICODE_MACRO = r"\providecommand{\unicodetext}[2]{\ifdefined\Umathcode#1\else#2\fi}"
 
@@ -32,17 +33,19 @@ def latex_text(
     name: str, caption: str, rows: list[list[str]], bold: set[tuple[int, int]], numeric: list[bool]
 ) -> str:
     """`rows` starts with the header. A table too large for a page continues in further floats."""
-    lengths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    headings = [_heading_lines(*column) for column in zip(*rows, strict=True)]
+    lengths = [
+        max(len(text.removesuffix(TIE)) for text in [*lines, *column[1:]])
+        for lines, column in zip(headings, zip(*rows, strict=True), strict=True)
+    ]
     widths = [min(length, WIDEST_COLUMN) for length in lengths]
     formats = [
         rf"p{{{width / 2:g}em}}" if length > width else "r" if right else "l"
         for length, width, right in zip(lengths, widths, numeric, strict=True)
     ]
-    header, *body = [
-        [rf"\textbf{{{escape(c)}}}" if (i, j) in bold else escape(c) for j, c in enumerate(row)]
-        for i, row in enumerate(rows, -1)
-    ]
-    per_page = PAGE_LINES // -(-max(lengths) // WIDEST_COLUMN or -1) or 1
+    header = [_stacked(lines, right) for lines, right in zip(headings, numeric, strict=True)]
+    body = [[_cell(c, (i, j) in bold) for j, c in enumerate(r)] for i, r in enumerate(rows[1:])]
+    per_page = max(1, PAGE_LINES // (1 + max(lengths) // WIDEST_COLUMN))
     floats: list[list[str]] = [[]]
     for columns in _column_groups(widths, numeric):
         for start in range(0, len(body) or 1, per_page):
@@ -56,7 +59,7 @@ def latex_text(
     for position, content in enumerate(floats):
         title = rf"\caption{{{escape(caption)}}}\label{{tab:{label}}}"
         lines += [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}"]
-        lines += [rf"Table~\ref{{tab:{label}}}, continued\par" if position else title]
+        lines += [r"Table~\thetable, continued\par" if position else title]
         lines += [*content, r"\end{table}"]
     macros = [UNICODE_MACRO] * any(r"\unicodetext" in line for line in lines)
     return "\n".join([r"% Needs \usepackage{booktabs}.", *macros, *lines, ""])
@@ -76,6 +79,26 @@ def escape(text: str) -> str:
         "-{}" if piece == following == "-" else piece
         for piece, following in zip(pieces, [*pieces[1:], ""], strict=False)
     )
+
+
+def _heading_lines(heading: str, *cells: str) -> list[str]:
+    """A heading wider than its column is broken at the space nearest its middle."""
+    spaces = [position for position, character in enumerate(heading) if character == " "]
+    if not spaces or len(heading) <= max(map(len, cells), default=0):
+        return [heading]
+    middle = min(spaces, key=lambda position: abs(position - len(heading) / 2))
+    return [heading[:middle], heading[middle + 1 :]]
+
+
+def _stacked(lines: list[str], right: bool) -> str:
+    text = r"\\".join(map(escape, lines))
+    return rf"\shortstack[{'r' if right else 'l'}]{{{text}}}" if len(lines) > 1 else text
+
+
+def _cell(text: str, bold: bool) -> str:
+    # The dagger hangs in the gap, so that the digits of a column line up.
+    spelt = escape(text.removesuffix(TIE)) + r"\rlap{$^\dagger$}" * text.endswith(TIE)
+    return rf"\textbf{{{spelt}}}" if bold else spelt
 
 
 def _spelling(character: str) -> str | None:

@@ -29,7 +29,7 @@ def overview(analysis: Analysis) -> Table:
 
 
 def score_table(rankings: Sequence[Ranking]) -> Table:
-    """One metric in every dataset and condition. The longer side runs down the page."""
+    """One metric in each ranking's dataset and condition. The longer side runs down the page."""
     analysis, metric = rankings[0].analysis, rankings[0].metric
     methods = analysis.results.methods
     labels = [analysis.results.label(method) for method in methods]
@@ -44,8 +44,11 @@ def score_table(rankings: Sequence[Ranking]) -> Table:
         header = [*places[0], *labels]
         rows = [[*names.values(), *row] for names, row in zip(places, entries, strict=True)]
         bold = {(i, j + len(places[0])) for i, j in best}
-    caption = f"{metric.heading}{_spread(analysis)}.{_marks(rankings)}"
-    return Table(metric.name, pd.DataFrame(rows, columns=header), caption, frozenset(bold))
+    name, spread = metric.name, _spread(analysis)
+    if (n_conditions := len(rankings[0].scope.conditions)) > 1:
+        name, spread = f"{name}_by_dataset", f": mean over {n_conditions} conditions"
+    caption = f"{metric.heading}{spread}.{_marks(rankings)}"
+    return Table(name, pd.DataFrame(rows, columns=header), caption, frozenset(bold))
 
 
 def difference_table(rankings: Sequence[Ranking]) -> Iterator[Table]:
@@ -111,7 +114,7 @@ def place(analysis: Analysis, cell: Scope) -> dict[str, str]:
     """The columns that tell a dataset and condition from the study's others."""
     datasets, conditions = analysis.whole
     names = {"Dataset": cell.datasets[0]} if len(datasets) > 1 or len(conditions) == 1 else {}
-    return names | ({"Condition": cell.conditions[0]} if len(conditions) > 1 else {})
+    return names | ({"Condition": cell.conditions[0]} if cell.conditions != conditions else {})
 
 
 def _entry(ranking: Ranking, method: str) -> str:
