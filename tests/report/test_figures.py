@@ -27,7 +27,7 @@ def drawn(study):
 @pytest.mark.parametrize(
     "options",
     [
-        {"skills": {"a": 0.9, "b": 0.8}},
+        {"skills": {"a": 0.9, "my own method, with attention": 0.8}, "metric": "balanced_accuracy"},
         {"skills": FIFTEEN, "classes": [f"person {i}" for i in range(40)], "noise": NOISE},
         {"skills": FIFTEEN, "datasets": [f"dataset-{i}" for i in range(20)], "split": {"folds": 2}},
         {

@@ -1,6 +1,6 @@
 import errno
 import traceback
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,7 @@ USUAL_FIGURES = (
 
 def draw_figures(folder: str, figures: list[Reference], styles: list[str]) -> None:
     analysis = Analysis(StudyResults(folder))
+    functions: dict[str, Callable[[], Iterable[object]]]
     functions = {draw.__name__: partial(draw, analysis) for draw in USUAL_FIGURES}
     functions |= {own["path"]: partial(_call_own, own, folder) for own in figures}
     page: dict[str, Any] = {"plots": [], "tables": [], "errors": []}

@@ -93,6 +93,6 @@ def _draw_matrix(axes: Axes, counts: np.ndarray) -> AxesImage:
     for true, called in np.argwhere((shares >= 0.5) & (len(counts) <= MOST_ANNOTATED)):
         share = shares[true, called]
         dark = np.dot(image.cmap(share / 100)[:3], [0.3, 0.6, 0.1]) < 0.5
-        style = {"color": "white" if dark else "black", "size": "small", "in_layout": False}
-        axes.text(called, true, f"{share:.0f}", ha="center", va="center", **style)
+        text = axes.text(called, true, f"{share:.0f}", ha="center", va="center", size="small")
+        text.set(color="white" if dark else "black", in_layout=False)
     return image

@@ -132,7 +132,8 @@ def _curves(
             positions = _set_x_axis(axes, list(dict.fromkeys(panel["x"])))
             for method, line in panel.groupby("method", sort=False):
                 x, y = line["x"].map(positions).to_numpy(float), line[metric.name].to_numpy()
-                style = method_style(results, method) | {"markevery": 1 + len(x) // MOST_MARKERS}
+                style = method_style(results, method)
+                style["markevery"] = 1 + len(x) // MOST_MARKERS
                 if name == "views":  # which have no order
                     style["linewidth"] = 0.4
                 axes.plot(np.sort(x), y[np.argsort(x)], **style)
@@ -150,7 +151,7 @@ def _set_x_axis(axes: Axes, values: list[Any]) -> dict[Any, float]:
     numbers = sorted(value for value in values if not isinstance(value, str))
     if not numbers or set(values) - {*numbers, CLEAN}:
         labels = [shortened(str(value), 20) for value in values]
-        slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+        slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
         axes.set_xticks(range(len(values)), labels, **(slant if len("".join(labels)) > 20 else {}))
         return {value: position for position, value in enumerate(values)}
     positions: dict[Any, float] = {number: number for number in numbers}

@@ -66,12 +66,11 @@ def set_title(axes: Axes, title: str, margin: float = 0.5) -> None:
     axes.set_title(textwrap.fill(shortened(title, 3 * length), length), y=1)
 
 
-def set_labels(figure: Figure, panels: Sequence[tuple[Axes, Any]], x: str, y: str = "") -> None:
+def set_labels(figure: Figure, panels: Sequence[tuple[Axes, Any]], x: str, y: str) -> None:
     if len(panels) == 1:
         panels[0][0].set(xlabel=x, ylabel=y)
-        return
-    figure.supxlabel(x)
-    if y:
+    else:
+        figure.supxlabel(x)
         figure.supylabel(y)
 
 

@@ -10,7 +10,6 @@ from matplotlib.collections import LineCollection
 from samefold.report.figures.layout import (
     panel_pages,
     point_style,
-    set_labels,
     set_title,
     shortened,
     text_line,
@@ -99,15 +98,19 @@ def _dot_plots(
                 _mark_reference(axes, methods.index(references[dataset]))
             _name_rows(axes, labels)
             set_title(axes, dataset, margin)
-        set_labels(figure, placed, heading)
+        if len(placed) == 1 and margin < 1:
+            placed[0][0].set_xlabel(heading)
+        else:  # long names leave a lone panel too narrow for it
+            figure.supxlabel(heading)
         yield Plot(stem, figure, caption, pd.DataFrame(numbers))
 
 
 def _draw_row(axes: Axes, results: StudyResults, row: Row, position: int) -> None:
     style = point_style(results, row["method"])
     axes.plot([row["low"], row["high"]], [position] * 2, "-", marker="", color=style["color"])
-    face = {} if row.get("significant", True) else {"markerfacecolor": "white"}
-    axes.plot(row["value"], position, **style, **face)
+    if not row.get("significant", True):
+        style["markerfacecolor"] = "white"
+    axes.plot(row["value"], position, **style)
 
 
 def _mark_reference(axes: Axes, position: int) -> None:
@@ -127,5 +130,5 @@ def _name_rows(axes: Axes, labels: list[str]) -> None:
     axes.ticklabel_format(axis="x", useOffset=False)
     across = axes.get_yaxis_transform()
     guides = [[(0, row), (1, row)] for row in range(len(labels))]
-    style = {"colors": "0.92", "linewidths": 0.5, "transform": across, "zorder": 0}
-    axes.add_collection(LineCollection(guides, **style), autolim=False)
+    lines = LineCollection(guides, colors="0.92", linewidths=0.5, transform=across, zorder=0)
+    axes.add_collection(lines, autolim=False)

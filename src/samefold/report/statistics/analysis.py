@@ -93,7 +93,8 @@ class Analysis:
     def _read_influences(self, scope: Scope, method: str) -> dict[str, np.ndarray]:
         """Of each tested row on the mean scores. A group's rows count as one."""
         dataset = scope.datasets[0]
-        rows, parts = [], []
+        rows = []
+        parts: list[dict[str, np.ndarray]] = []
         for condition in scope.conditions:
             repeat, fold, row, truth, predicted = (
                 self.results.predictions(dataset, method, condition).to_numpy().T
