@@ -5,7 +5,8 @@ import numpy as np
 from samefold.methods.bayes import hinge
 from samefold.methods.bayes.partition import Partition, with_constant
 
-LATENT_WEIGHT_PRECISION = 0.3
+LATENT_WEIGHT_PRECISION = 10.0
+WIDEST_INTERWOVEN = 32  # features; beyond that the extra step costs more than it gains
 
 
 class MarginExpert:
@@ -60,6 +61,7 @@ class ProjectionExpert:
     ) -> None:
         self.X, self.signs, self.precision, self.C, self.rng = X, signs, precision, C, rng
         self.noise = rng.standard_normal((len(X), n_components))
+        self.interweaves = n_components >= signs.shape[1] and X.shape[1] <= WIDEST_INTERWOVEN
         self.started = False
 
     def assign(self, partition: Partition) -> None:
@@ -76,6 +78,8 @@ class ProjectionExpert:
         scores = noiseless + partition.multiply(partition.sort(self.noise), self.weights[:, :-1])
         seen = hinge.observe(scores, self.own_signs, self.C, self.rng)
         noise = hinge.draw_latent_noise(noiseless, self.weights[:, :-1], seen, partition, self.rng)
+        if self.interweaves:
+            self._draw_direction(noise, seen)
         self._draw_given(self.projected + noise, seen)
         return seen.log_likelihood
 
@@ -99,6 +103,26 @@ class ProjectionExpert:
         latent = hinge.FIRST_MARGIN * centred @ directions[:outputs, :n_components] + self.noise
         self._draw_given(latent, hinge.first_observations(self.own_signs, self.C, self.rng))
         self.started = True
+
+    def _draw_direction(self, noise: np.ndarray, seen: hinge.Observations) -> None:
+        """The part of A that moves one class's score alone, given e.
+
+        Given z instead, A takes tiny steps wherever the classes are well separated.
+        """
+        partition, slopes = self.partition, self.weights[:, :-1]
+        output = self.rng.integers(slopes.shape[2])
+        only = slice(output, output + 1)
+        dual = slopes @ np.linalg.inv(slopes.swapaxes(1, 2) @ slopes)[:, :, only]
+        lengths = (dual**2).sum(axis=1, keepdims=True)
+        present = self.projection @ dual / lengths
+        rest = partition.multiply(self.projected + noise, slopes[:, :, only])
+        rest -= partition.multiply(self.own_rows, present)
+        own = seen._replace(targets=seen.targets[:, only] - rest, variances=seen.variances[:, only])
+        drawn, _ = hinge.draw_weights(
+            self.own_rows, self.precision * lengths, own, partition, self.rng
+        )
+        self.projection += (drawn[:, :-1] - present) * dual.swapaxes(1, 2)
+        self.projected = partition.multiply(self.own_rows, self.projection)
 
     def _draw_given(self, latent: np.ndarray, seen: hinge.Observations) -> None:
         partition, rng = self.partition, self.rng

@@ -11,7 +11,7 @@ from scipy.special import expit, softmax
 from samefold.methods.bayes import kernels
 from samefold.methods.bayes.partition import Partition, packed, with_constant
 
-INTERCEPT_VARIANCE = 10.0
+INTERCEPT_VARIANCE = 300.0
 FIRST_MARGIN = 2.0
 
 
@@ -56,23 +56,25 @@ def first_observations(signs: np.ndarray, C: float, rng: np.random.Generator) ->
 
 def draw_weights(
     features: np.ndarray,
-    precision: float,
+    precision: float | np.ndarray,
     seen: Observations,
     partition: Partition,
     rng: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
     """A draw and the mean of (clusters, features + 1, outputs), with the intercept last.
 
+    The prior `precision` may differ by cluster.
     A draw from the prior is corrected by a ridge fit to its own errors (Matheron's rule).
     """
-    deviations = np.sqrt(np.append(np.full(features.shape[1], 1 / precision), INTERCEPT_VARIANCE))
-    rows = with_constant(features) * deviations
-    prior = rng.standard_normal((partition.n_clusters, len(deviations), seen.targets.shape[1]))
+    deviations = np.full((partition.n_clusters, features.shape[1] + 1), INTERCEPT_VARIANCE**0.5)
+    deviations[:, :-1] = np.reshape(precision, (-1, 1)) ** -0.5
+    rows = with_constant(features) * partition.spread(deviations)
+    prior = rng.standard_normal((*deviations.shape, seen.targets.shape[1]))
     errors = seen.perturbed(rng) - partition.multiply(rows, prior)
     targets = packed(np.stack([errors.T, seen.targets.T]))
     fits = kernels.weighted_ridge(rows, partition.bounds, packed(seen.variances.T), targets)
     correction, mean = fits.swapaxes(2, 3)
-    return (prior + correction) * deviations[:, None], mean * deviations[:, None]
+    return (prior + correction) * deviations[..., None], mean * deviations[..., None]
 
 
 def draw_latent_noise(

@@ -12,6 +12,11 @@ from samefold.methods.bayes.families import InfiniteMixture, LatentClassifier
 from samefold.methods.bayes.partition import Partition, packed, with_constant
 from samefold.methods.bayes.priors import Prior, squared_distances
 
+# A priori, as shares of a feature's variance within a cluster.
+LOADING_SHARE = 0.1
+NOISE_SHARE = 0.1
+NOISE_STRENGTH = 2  # the rows that the belief about the noise is worth
+
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class IMMBPFA(InfiniteMixture, LatentClassifier):
@@ -59,8 +64,8 @@ class FactorAnalyser(StickBreakingGate):
         self.noise = rng.standard_normal((len(X), n_factors))
         feature_variance = X.var(axis=0).mean() + prior.variance
         # Of the entries of H, and last of μ.
-        self.loading_variances = np.append(np.full(n_factors, prior.variance / 4), feature_variance)
-        self.weight_precision = prior.precision * n_factors / (feature_variance * X.shape[1])
+        self.loading_variances = np.append(np.full(n_factors, LOADING_SHARE * prior.variance), feature_variance)
+        self.weight_precision = prior.precision * n_factors / (prior.variance * X.shape[1])
         self.started = False
 
     def assign(self, partition: Partition) -> None:
@@ -120,7 +125,7 @@ class FactorAnalyser(StickBreakingGate):
             latent[members, : scores.shape[1]] = scores / (scores.std(axis=0) + 1e-12)
         self.loadings = np.zeros((count, n_factors + 1, self.X.shape[1]))
         self.loadings[:, -1] = self.partition.means(self.own_rows[:, :-1])
-        self.psi = np.full(count, 2 / self.prior.variance)
+        self.psi = np.full(count, 1 / (NOISE_SHARE * self.prior.variance))
         self._draw_given(latent, hinge.first_observations(self.own_signs, self.C, self.rng))
         self.started = True
 
@@ -129,8 +134,8 @@ class FactorAnalyser(StickBreakingGate):
         self._draw_loadings(factors)
         residuals = self.own_rows[:, :-1] - partition.multiply(factors, self.loadings)
         errors = partition.sums(np.einsum("nd,nd->n", residuals, residuals)[:, None])[:, 0]
-        strength = 1 + self.X.shape[1]  # two rows' worth, for a noise of half the variance
-        rate = (strength * self.prior.variance + errors) / 2
+        strength = 1 + NOISE_STRENGTH * self.X.shape[1] / 2
+        rate = strength * NOISE_SHARE * self.prior.variance + errors / 2
         self.psi = self.rng.gamma(strength + partition.sizes * self.X.shape[1] / 2, 1 / rate)
         self.weights, self.mean_weights = hinge.draw_weights(
             latent, self.weight_precision, seen, partition, self.rng

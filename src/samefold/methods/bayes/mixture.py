@@ -33,7 +33,7 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    shrinkage : the prior precision of an expert's weights, as a share of X's total variance.
+    shrinkage : the prior precision of an expert's weights, as a share of a cluster's variance.
     n_chains : about this many in all; a candidate that counts gets at least two.
     burn_in : sweeps before a chain's first draw. "auto" is 60 up to 12 features, else 20.
     n_draws, thin : a chain keeps `n_draws` draws, `thin` sweeps apart.

@@ -10,8 +10,8 @@ from scipy.optimize import nnls
 
 from samefold.methods.bayes.partition import Partition
 
-# An expert's prior precision, as a share of the rows' total variance.
-LOCAL_SHRINKAGE = 0.005
+# An expert's prior precision, as a share of the total variance within a cluster.
+LOCAL_SHRINKAGE = 0.01
 GLOBAL_SHRINKAGES = (0.1, 0.001)
 MOST_CLUSTERS = 48
 ROUNDNESS = 0.1  # how far the gates' covariance is moved towards a sphere
@@ -70,13 +70,12 @@ def derive_prior(X: np.ndarray, start: Partition, shrinkage: float, gate_width: 
     rows = start.sort(X)
     residuals = rows - start.spread(start.means(rows))
     freedom = max(len(X) - np.count_nonzero(start.sizes), 1)
-    total = X.var(axis=0).sum() or 1.0
-    floor = 1e-3 * total / X.shape[1]  # for clusters of identical rows
+    floor = 1e-3 * (X.var(axis=0).mean() or 1.0)  # for clusters of identical rows
     gated = residuals[:, :gate_width]
     pooled = gated.T @ gated / freedom
     sphere = (ROUNDNESS * pooled.diagonal().mean() + floor) * np.eye(len(pooled))
     variance = (residuals**2).sum() / (freedom * X.shape[1]) + floor
-    return Prior(shrinkage * total, (1 - ROUNDNESS) * pooled + sphere, variance)
+    return Prior(shrinkage * variance * X.shape[1], (1 - ROUNDNESS) * pooled + sphere, variance)
 
 
 def with_labels(X: np.ndarray, codes: np.ndarray) -> np.ndarray:
