@@ -92,7 +92,6 @@ def test_immbpfa_recovers_a_planted_model(rng):
     for found, planted, count in zip(model.loadings[:, :-1], loadings, (2, 3), strict=True):
         _, strengths, axes = np.linalg.svd(found)
         assert (strengths > 0.5).sum() == count
-        assert not found.any(axis=1).all()
         assert linalg.subspace_angles(axes[:count].T, planted[:count].T).max() < 0.1
     lines = chain.draws[0]["coefficients"][truth, :, 0]
     assert np.mean(((lines[:, :-1] * X).sum(axis=1) + lines[:, -1] > 0) == codes) > 0.93

@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from samefold.methods.bayes import engine, experts, gates, hinge
+from samefold.methods.bayes import engine, experts, gates, hinge, immbpfa
 from samefold.methods.bayes.dpmnl import SoftmaxExpert
 from samefold.methods.bayes.partition import Partition
+from samefold.methods.bayes.priors import Prior
 
 X = np.array([[-1.0, 0.3], [-0.4, -0.8], [0.6, 0.9], [1.2, -0.2]])
 CODES = np.array([0, 1, 2, 0])
@@ -21,6 +22,7 @@ SIGNS = 2 * np.eye(3)[CODES] - 1
 COVARIANCE = np.array([[1.0, 0.3], [0.3, 0.6]])
 CLUSTERS, LATENT, C, PRECISION, STRENGTH, CONCENTRATION = 3, 3, 0.5, 0.7, 4.0, 1.5
 INTERCEPT_VARIANCE, WEIGHT_PRECISION = 1.0, 2.0
+VARIANCE = 5.0  # sets the priors of the factor analysers
 PAIRS = list(combinations(range(4), 2))
 LIMIT = 4.0  # standard errors
 
@@ -46,32 +48,54 @@ def student_evidence(rows, covariance):
 
 
 def gate_evidence(model, rows):
+    if model == "immbpfa":
+        return 1.0  # it has no closed form, and is averaged with the expert's
     if model != "dpmnl":
         return student_evidence(rows, COVARIANCE)
     return np.prod([student_evidence(rows[:, [j]], COVARIANCE[j, [[j]]]) for j in range(2)])
 
 
-def prior_log_likelihoods(model, draws=300_000):
-    normal = np.random.default_rng(0).standard_normal
-    if model == "immldp":
+def factor_analysers(rng, draws):
+    """Draws from the prior: each row's log density, and its factors given the row."""
+    used = rng.random((draws, LATENT, 1)) < 1 / LATENT
+    H = used * rng.normal(0, np.sqrt(immbpfa.LOADING_SHARE * VARIANCE), (draws, LATENT, 2))
+    centred = X - rng.normal(0, np.sqrt(X.var(axis=0).mean() + VARIANCE), (draws, 1, 2))
+    shape = 1 + immbpfa.NOISE_STRENGTH
+    noise = shape * immbpfa.NOISE_SHARE * VARIANCE / rng.gamma(shape, size=(draws, 1, 1))
+    inverse = np.linalg.inv(H.mT @ H + noise * np.eye(2))
+    squares = (centred @ inverse * centred).sum(axis=2)
+    latent = rng.normal(size=(draws, 4, LATENT))
+    errors = centred - latent @ H - np.sqrt(noise) * rng.normal(size=centred.shape)
+    return (np.linalg.slogdet(inverse)[1][:, None] - squares) / 2, latent + errors @ inverse @ H.mT
+
+
+def prior_draws(model, draws=300_000):
+    """For each draw and row, the label's log-likelihood and any sampled part of the gate's."""
+    rng = np.random.default_rng(0)
+    normal, densities = rng.standard_normal, np.zeros((draws, 4))
+    if model == "immbpfa":
+        densities, latent = factor_analysers(rng, draws)
+        scores = latent @ normal((draws, LATENT, 3)) * np.sqrt(2 * VARIANCE / (PRECISION * LATENT))
+    elif model == "immldp":
         latent = X @ normal((draws, 2, LATENT)) / np.sqrt(PRECISION) + normal((draws, 4, LATENT))
         scores = latent @ normal((draws, LATENT, 3)) / np.sqrt(WEIGHT_PRECISION)
     else:
         scores = X @ normal((draws, 2, 3)) / np.sqrt(PRECISION)
     scores += np.sqrt(INTERCEPT_VARIANCE) * normal((draws, 1, 3))
     if model == "dpmnl":
-        return special.log_softmax(scores, axis=2)[:, range(4), CODES]
-    return -2 * C * np.maximum(1 - SIGNS * scores, 0).sum(axis=2)
+        return special.log_softmax(scores, axis=2)[:, range(4), CODES], densities
+    return -2 * C * np.maximum(1 - SIGNS * scores, 0).sum(axis=2), densities
 
 
 @cache
 def enumerated(model):
     """The posterior means of what `statistics` computes."""
-    fits, evidence, mean_fits = prior_log_likelihoods(model), {(): 1.0}, {(): 0.0}
+    (fits, densities), evidence, mean_fits = prior_draws(model), {(): 1.0}, {(): 0.0}
     for members in (m for size in range(1, 5) for m in combinations(range(4), size)):
         fit = fits[:, members].sum(axis=1)
-        evidence[members] = np.exp(fit).mean() * gate_evidence(model, X[list(members)])
-        mean_fits[members] = np.average(fit, weights=np.exp(fit))
+        joint = np.exp(fit + densities[:, members].sum(axis=1))
+        evidence[members] = joint.mean() * gate_evidence(model, X[list(members)])
+        mean_fits[members] = np.average(fit, weights=joint)
     weights, values = [], []
     for labels in map(np.array, product(range(CLUSTERS), repeat=4)):
         parts = [tuple(np.flatnonzero(labels == t)) for t in range(CLUSTERS)]
@@ -88,22 +112,25 @@ def statistics(labels, log_likelihood):
     return [*(labels[i] == labels[j] for i, j in PAIRS), np.mean(labels == 0), log_likelihood]
 
 
+def sampler(model, rng):
+    if model == "immbpfa":
+        prior = Prior(PRECISION, COVARIANCE, VARIANCE)
+        return [immbpfa.FactorAnalyser(X, SIGNS, LATENT, prior, C, CONCENTRATION, rng)] * 2
+    kind = gates.DiagonalGate if model == "dpmnl" else gates.WishartGate
+    gate = kind(X, COVARIANCE, STRENGTH, CONCENTRATION, rng)
+    if model == "dpmnl":
+        return gate, SoftmaxExpert(X, CODES, PRECISION, rng)
+    if model == "isvm":
+        return gate, experts.MarginExpert(X, SIGNS, PRECISION, C, rng)
+    return gate, experts.ProjectionExpert(X, SIGNS, LATENT, PRECISION, C, rng)
+
+
 def largest_error(model, sweeps):
     """In standard errors, which come from the means of 25 batches."""
     rng, visited = np.random.default_rng(1), []
-    kind = gates.DiagonalGate if model == "dpmnl" else gates.WishartGate
-
-    class Watched(kind):
-        def reassign(self, partition, expert):
-            visited.append(partition.labels)
-            return super().reassign(partition, expert)
-
-    expert = {
-        "immldp": lambda: experts.ProjectionExpert(X, SIGNS, LATENT, PRECISION, C, rng),
-        "isvm": lambda: experts.MarginExpert(X, SIGNS, PRECISION, C, rng),
-        "dpmnl": lambda: SoftmaxExpert(X, CODES, PRECISION, rng),
-    }[model]()
-    gate = Watched(X, COVARIANCE, STRENGTH, CONCENTRATION, rng)
+    gate, expert = sampler(model, rng)
+    reassign = gate.reassign
+    gate.reassign = lambda now, expert: visited.append(now.labels) or reassign(now, expert)
     schedule = engine.Schedule(burn_in=0, n_draws=1, thin=sweeps + 51, reassign_every=1)
     chain = engine.run_chain(gate, expert, Partition(np.zeros(4, int), CLUSTERS), schedule, rng)
     values = list(map(statistics, visited, chain.trace["log_likelihood"]))[50:]
@@ -112,7 +139,7 @@ def largest_error(model, sweeps):
     return np.abs(errors).max()
 
 
-@pytest.mark.parametrize(("model", "sweeps"), [("immldp", 8000), ("isvm", 8000), ("dpmnl", 3000)])
+@pytest.mark.parametrize(("model", "sweeps"), [("immldp", 8000), ("isvm", 8000), ("dpmnl", 3000), ("immbpfa", 6000)])
 def test_sampler_matches_enumeration(model, sweeps):
     assert largest_error(model, sweeps) < LIMIT
 
@@ -122,8 +149,8 @@ def test_sampler_matches_enumeration(model, sweeps):
     ("module", "name", "spoil"),
     [
         (hinge, "log_likelihoods", lambda f: lambda *given: 2 * f(*given)),
-        (hinge, "draw_scales", lambda f: lambda gaps, rng: f(gaps / 2, rng)),
-        (engine, "draw_log_shares", lambda f: lambda sizes, *rest: f(0 * sizes, *rest)),
+        (hinge, "draw_scales", lambda f: lambda gaps, rng: f(gaps, rng) / 4),
+        (engine, "draw_log_shares", lambda f: lambda *given: f(*given)[::-1]),
     ],
     ids=["assignments", "scales", "sticks"],
 )

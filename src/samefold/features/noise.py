@@ -30,7 +30,8 @@ def add_noise(
 
     deviation: float | np.ndarray = level
     if kind == "snr":
-        deviation = np.sqrt(np.nanmean(np.abs(X) ** 2, axis=1, keepdims=True) / 10 ** (level / 10))
+        powers = np.abs(X.astype(np.result_type(X, np.float64))) ** 2  # narrow types overflow
+        deviation = np.sqrt(np.nanmean(powers, axis=1, keepdims=True) / 10 ** (level / 10))
     unit_noise = rng.standard_normal(X.shape)
     if np.iscomplexobj(X):
         unit_noise = (unit_noise + 1j * rng.standard_normal(X.shape)) / np.sqrt(2)
