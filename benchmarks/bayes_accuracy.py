@@ -29,4 +29,6 @@ def show(rows):
 if __name__ == "__main__":
     held_out = {name: accuracies(keel_table(name, 2000), 3) for name in HELD_OUT}
     show(held_out | {"Mean": np.mean(list(held_out.values()), axis=0)})
-    show({load.__name__: accuracies(load(), 10) for load in (defined.three_clusters, defined.monk1)})
+    show(
+        {load.__name__: accuracies(load(), 10) for load in (defined.three_clusters, defined.monk1)}
+    )

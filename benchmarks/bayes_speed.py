@@ -49,7 +49,13 @@ def growth():
         fit()
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        yield n, f"{seconds:.2f}", f"{1e6 * seconds / n:.0f}", f"{peak / 1e6:.0f}", f"{peak / n:.0f}"
+        yield (
+            n,
+            f"{seconds:.2f}",
+            f"{1e6 * seconds / n:.0f}",
+            f"{peak / 1e6:.0f}",
+            f"{peak / n:.0f}",
+        )
 
 
 if __name__ == "__main__":

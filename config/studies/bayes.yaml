@@ -99,15 +99,24 @@ studies:
     description: >-
       Local projections and classifiers, learned together with their clusters, against global ones
       and other mixtures on the paper's benchmarks. The equations are reconstructed. Latent
-      dimensions are fixed in advance, whereas the paper reports the best on test rows.
+      dimensions are fixed in advance, whereas the paper reports the best on test rows. The
+      reduced protocol runs a third of the usual chains.
     datasets: [splice, twonorm, waveform, monk1, mfeat_fou]
     methods: &all [immldp, isvm, dpmnl, immbpfa, km_mmldp, mmldp, bsdr, lda_svm, linear_svm, rbf_svm]
-    split: {kind: holdout, train: 0.5, repeats: 1}
+    overrides:
+      immldp: &quick {params: {n_chains: 4}}
+      isvm: *quick
+      dpmnl: *quick
+      immbpfa: *quick
+      km_mmldp: *quick
+      mmldp: *quick
+    split: {kind: holdout, train: 0.5, repeats: 2}
     reference: immldp
     metrics: &measures [samefold.studies.bayes.metrics.cluster_measures]
     figures: [samefold.studies.bayes.clusters.cluster_summary]
     full:
       datasets: [heart, splice, twonorm, waveform, monk1, mfeat_fou]
+      overrides: {}
       split: {kind: holdout, train: 0.5, repeats: 10}
     claims:
       - text: iMMLDP is best on five of seven datasets, and so on at least four of the six benchmarks

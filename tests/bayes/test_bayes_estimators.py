@@ -93,7 +93,9 @@ def test_global_projection_is_linear_and_as_narrow_as_asked():
     model = quick("MMLDP", n_components=2).fit(X, y)
     projected = model.transform(X)
     assert projected.shape == (178, 2)
-    np.testing.assert_allclose(model.transform((X + X[::-1]) / 2), (projected + projected[::-1]) / 2)
+    np.testing.assert_allclose(
+        model.transform((X + X[::-1]) / 2), (projected + projected[::-1]) / 2
+    )
     assert samefold.FisherDiscriminant().fit(projected, y).score(projected, y) > 0.95
 
 

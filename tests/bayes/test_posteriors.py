@@ -139,7 +139,9 @@ def largest_error(model, sweeps):
     return np.abs(errors).max()
 
 
-@pytest.mark.parametrize(("model", "sweeps"), [("immldp", 8000), ("isvm", 8000), ("dpmnl", 3000), ("immbpfa", 6000)])
+@pytest.mark.parametrize(
+    ("model", "sweeps"), [("immldp", 8000), ("isvm", 8000), ("dpmnl", 3000), ("immbpfa", 6000)]
+)
 def test_sampler_matches_enumeration(model, sweeps):
     assert largest_error(model, sweeps) < LIMIT
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.utils.estimator_checks import check_estimator
 
 from samefold import HRRPFeatures
 from samefold.datasets.dataset import Dataset
@@ -12,7 +13,6 @@ from samefold.datasets.store import load_dataset, save_dataset
 from samefold.errors import InputError
 from samefold.features.hrrp import power_spectra
 from samefold.tasks.extract_hrrp import extract_hrrp
-from sklearn.utils.estimator_checks import check_estimator
 
 MSTAR = Path(__file__).parents[3] / "shared/data/mirror/mstar_hrrp"
 
@@ -59,7 +59,10 @@ def test_rule_treats_each_view_as_a_profile(echoes, tmp_path):
 def test_simulated_split_has_the_papers_sizes():
     data = aircraft.load()
     assert data.X.shape == (3000, 256)
-    assert np.unique(data.y[data.extras["split"] == "train"], return_counts=True)[1].tolist() == [200] * 3
+    assert (
+        np.unique(data.y[data.extras["split"] == "train"], return_counts=True)[1].tolist()
+        == [200] * 3
+    )
 
 
 @pytest.mark.parametrize("target", aircraft.TARGETS)

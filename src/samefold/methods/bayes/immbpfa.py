@@ -64,7 +64,9 @@ class FactorAnalyser(StickBreakingGate):
         self.noise = rng.standard_normal((len(X), n_factors))
         feature_variance = X.var(axis=0).mean() + prior.variance
         # Of the entries of H, and last of μ.
-        self.loading_variances = np.append(np.full(n_factors, LOADING_SHARE * prior.variance), feature_variance)
+        self.loading_variances = np.append(
+            np.full(n_factors, LOADING_SHARE * prior.variance), feature_variance
+        )
         self.weight_precision = prior.precision * n_factors / (prior.variance * X.shape[1])
         self.started = False
 
