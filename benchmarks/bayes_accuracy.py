@@ -11,7 +11,8 @@ from common import evaluate, keel_table, print_table
 from samefold.datasets.sources import defined
 
 HELD_OUT = ("penbased", "texture", "vowel", "movement_libras", "wdbc", "german")
-METHODS = sys.argv[1:] or ["immldp", "isvm", "dpmnl", "linear_svm", "rbf_svm"]
+MODELS = ["immldp", "isvm", "dpmnl", "immbpfa", "km_mmldp", "mmldp", "bsdr"]
+METHODS = sys.argv[1:] or [*MODELS, "linear_svm", "rbf_svm"]
 
 
 def accuracies(dataset, repeats):

@@ -100,7 +100,7 @@ studies:
       Local projections and classifiers, learned together with their clusters, against global ones
       and other mixtures on the paper's benchmarks. The equations are reconstructed. Latent
       dimensions are fixed in advance, whereas the paper reports the best on test rows. The
-      reduced protocol runs a third of the usual chains.
+      reduced protocol gives the mixtures a third of their usual chains.
     datasets: [splice, twonorm, waveform, monk1, mfeat_fou]
     methods: &all [immldp, isvm, dpmnl, immbpfa, km_mmldp, mmldp, bsdr, lda_svm, linear_svm, rbf_svm]
     overrides:
@@ -109,10 +109,9 @@ studies:
       dpmnl: *quick
       immbpfa: *quick
       km_mmldp: *quick
-      mmldp: *quick
-    split: {kind: holdout, train: 0.5, repeats: 2}
+    split: {kind: holdout, train: 0.5, repeats: 3}
     reference: immldp
-    metrics: &measures [samefold.studies.bayes.metrics.cluster_measures]
+    keep: [samefold.studies.bayes.metrics.clusters]
     figures: [samefold.studies.bayes.clusters.cluster_summary]
     full:
       datasets: [heart, splice, twonorm, waveform, monk1, mfeat_fou]
@@ -146,9 +145,8 @@ studies:
     overrides:
       immldp: {params: {max_clusters: 10}}
       isvm: {params: {max_clusters: 10}}
-    split: {kind: holdout, train: 0.5, repeats: 3}
+    split: {kind: holdout, train: 0.5, repeats: 5}
     reference: immldp
-    metrics: *measures
     keep: [samefold.studies.bayes.metrics.clusters, samefold.studies.bayes.metrics.points]
     figures:
       - samefold.studies.bayes.toy.data_and_clusters
@@ -173,7 +171,6 @@ studies:
     split: {kind: fixed, column: split}
     noise: [{kind: none}, {kind: snr, level: 10}, {kind: snr, level: 0}]
     reference: immldp
-    metrics: *measures
     keep: [samefold.studies.bayes.metrics.clusters]
     figures:
       - samefold.studies.bayes.profiles.example_profiles
@@ -188,6 +185,7 @@ studies:
         - {kind: snr, level: 10}
         - {kind: snr, level: 5}
         - {kind: snr, level: 0}
+        - {kind: snr, level: -5}
     claims: &radar
       - {text: iMMLDP beats iSVM on range profiles, method: immldp, beats: isvm}
       - {text: iMMLDP beats DPMNL on range profiles, method: immldp, beats: dpmnl}

@@ -19,6 +19,7 @@ from tqdm import trange
 from samefold.limits import require_memory
 from samefold.methods.bayes.basis import Basis
 from samefold.methods.bayes.checks import check_fit
+from samefold.methods.bayes.threads import one_thread
 
 NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(16)
 NODE_WEIGHTS /= NODE_WEIGHTS.sum()
@@ -50,6 +51,7 @@ class BSDR(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, B
     verbose: bool = False
     random_state: Any = None
 
+    @one_thread
     def fit(self, X: Any, y: Any) -> Self:
         X, self.classes_, codes = check_fit(self, X, y)
         self.basis_ = Basis().fit(X, rotate=False)

@@ -21,13 +21,14 @@ LEAST_COUNTS = {
     "reassign_every": 1,
     "thin": 1,
 }
+AUTOMATIC = ("burn_in", "max_clusters", "n_clusters", "n_components", "reassign_every", "shrinkage")
 POSITIVE = ("C", "concentration", "gate_strength", "shrinkage", "sigma", "tol")
 
 
 def check_fit(estimator: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """X as floats, the classes, and each row's position among them."""
     for name, value in estimator.get_params().items():
-        may_be_auto = getattr(type(estimator), name, None) == "auto"
+        may_be_auto = name in AUTOMATIC
         if may_be_auto and isinstance(value, str) and value == "auto":
             continue
         otherwise = " or 'auto'" * may_be_auto

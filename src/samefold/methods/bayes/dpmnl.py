@@ -50,13 +50,13 @@ class SoftmaxExpert:
         self.precision, self.rng = precision, rng
         self.constant = np.sqrt(INTERCEPT_VARIANCE * precision)  # one precision then serves all
         self.rows, self.truth = with_constant(X, self.constant), np.eye(codes.max() + 1)[codes]
-        self.started = False
+        self.weights = np.empty(0)
 
     def assign(self, partition: Partition) -> None:
         self.partition = partition
         self.own_rows, self.own_truth = partition.sort(self.rows), partition.sort(self.truth)
         self.gains = partition.ridge_gains(self.own_rows, self.precision / CURVATURE)
-        if not self.started:
+        if not self.weights.size:
             self._start()
 
     def update(self) -> float:
@@ -107,7 +107,7 @@ class SoftmaxExpert:
 
     def _start(self) -> None:
         shape = (self.partition.n_clusters, self.rows.shape[1], self.truth.shape[1])
-        self.weights, self.started = self._climb(np.zeros(shape), FIRST_STEPS), True
+        self.weights = self._climb(np.zeros(shape), FIRST_STEPS)
 
     def _climb(self, weights: np.ndarray, steps: int) -> np.ndarray:
         """The true curvature is at most twice the mass, so half steps never descend."""

@@ -1,4 +1,4 @@
-"""The infinite SVM of Zhu, Chen and Xing, sampled as iMMLDP is."""
+"""The infinite SVM, sampled as iMMLDP is."""
 
 from dataclasses import dataclass
 

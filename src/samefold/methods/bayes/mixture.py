@@ -17,6 +17,7 @@ from samefold.methods.bayes.engine import Chain, Draw, Expert, Gate, Schedule, r
 from samefold.methods.bayes.partition import Partition
 from samefold.methods.bayes.prediction import average, memberships
 from samefold.methods.bayes.priors import Candidate, Prior
+from samefold.methods.bayes.threads import one_thread
 from samefold.methods.folds import inner_folds
 
 PILOT = Schedule(burn_in=6, n_draws=2, thin=2, reassign_every=2)
@@ -45,7 +46,7 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
     traces_ : (chains, sweeps) arrays of `log_likelihood` per row, `active_clusters`, and the share
         of rows that `moved`. Chains are in the order of `candidates_`.
     rhat_ : split R-hat of the log-likelihood after burn-in; the worst among the candidates.
-    labels_ : the training rows' clusters in one draw of the heaviest candidate.
+    labels_ : the training rows' clusters in one draw of the heaviest candidate that has several.
     n_active_clusters_ : how many of those hold at least 2% of the rows.
     """
 
@@ -57,6 +58,7 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
     verbose: bool = False
     random_state: Any = None
 
+    @one_thread
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Rows of one of the `groups` stay together in the inner folds."""
         X, self.classes_, codes = check_fit(self, X, y)
@@ -88,6 +90,7 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
         self._store(list(running), weights, counts, schedule)
         return self
 
+    @one_thread
     def predict_proba(self, X: Any) -> np.ndarray:
         X = self._coordinates(X)
         return average(self.draws_, self.draw_weights_, X, self._log_gates, self._probabilities)
@@ -194,7 +197,8 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
         }
         settled = self.traces_["log_likelihood"][:, schedule.burn_in :]
         self.rhat_ = max(split_rhat(settled[owners == owner]) for owner in set(owners))
-        shown = np.where(owners == weights.argmax(), settled.mean(axis=1), -np.inf).argmax()
+        divided = np.array([chain.labels.min() < chain.labels.max() for chain in chains])
+        shown = (divided + weights[owners]).argmax()
         self.shown_draw_ = int((shown + 1) * self.n_draws - 1)
         self.labels_ = np.unique(chains[shown].labels, return_inverse=True)[1]
         self.n_active_clusters_ = int(self.traces_["active_clusters"][shown, -1])

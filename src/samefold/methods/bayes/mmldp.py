@@ -17,9 +17,7 @@ from samefold.methods.bayes.priors import Prior, k_means
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class MMLDP(LatentClassifier):
-    """One linear projection, learned together with a Bayesian SVM on its output."""
-
+class _Projecting(LatentClassifier):
     def _parts(
         self, X: np.ndarray, codes: np.ndarray, prior: Prior, rng: np.random.Generator
     ) -> tuple[Gate, Expert]:
@@ -35,7 +33,18 @@ class MMLDP(LatentClassifier):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class KMeansMMLDP(MMLDP):
+class MMLDP(_Projecting):
+    """One linear projection, learned together with a Bayesian SVM on its output.
+
+    With no partitions to explore, it runs fewer and longer chains than the mixtures.
+    """
+
+    n_chains: int = 4
+    burn_in: int | str = 80
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class KMeansMMLDP(_Projecting):
     """K-means without labels, then one MMLDP for each cluster. Each chain clusters anew.
 
     n_clusters : "auto" blends four counts.
@@ -53,7 +62,7 @@ class KMeansMMLDP(MMLDP):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class InfiniteMMLDP(GaussianGated, MMLDP):
+class InfiniteMMLDP(GaussianGated, _Projecting):
     """iMMLDP: a Dirichlet-process mixture of MMLDPs, in which labels help to shape the clusters.
 
     >>> X = [[0, 0], [0, 1], [1, 0], [1, 1]] * 20

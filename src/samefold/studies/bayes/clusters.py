@@ -1,6 +1,7 @@
 """Tables and figures of what the mixtures found."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -36,21 +37,21 @@ def cluster_accuracy(results: StudyResults) -> Iterator[Table]:
 
 
 def cluster_summary(results: StudyResults) -> Iterator[Table]:
-    measures = ["active_clusters", "cluster_purity", "rhat"]
-    if not set(measures) <= set(results.scores):
+    rows = []
+    for dataset, method in product(results.datasets, results.methods):
+        if "train_cluster" in (kept := results.kept(dataset, method)):
+            counts = pd.crosstab(kept["train_cluster"], kept["train_class"]).to_numpy()
+            purity = 100 * counts.max(axis=1).sum() / counts.sum()
+            measures = [int(kept["active_clusters"]), f"{purity:.0f}", f"{kept['rhat']:.2f}"]
+            rows.append([dataset, results.label(method), *measures])
+    if not rows:
         return
-    fits = results.scores[results.scores["condition"] == results.conditions[0]]
-    means = fits.groupby(["dataset", "method"], sort=False)[measures].mean().dropna(how="all")
-    rows = [
-        [dataset, results.label(method), f"{active:.1f}", f"{100 * purity:.0f}", f"{rhat:.2f}"]
-        for (dataset, method), active, purity, rhat in means.itertuples()
-    ]
     columns = ["Dataset", "Method", "Active clusters", "Purity (%)", "R-hat"]
     caption = (
         "Clusters with at least 2% of the training rows, the share of rows that are of their "
-        "cluster's commonest class, and split R-hat; means over splits, in the first condition. "
-        "R-hat well above 1 means that chains stay near different partitions. The number of "
-        "clusters then reflects the truncation, and is not an inferred quantity."
+        "cluster's commonest class, and split R-hat; in the first split and condition. "
+        "R-hat well above 1 means that the chains have not mixed. The number of clusters then "
+        "reflects the truncation, and is not an inferred quantity."
     )
     yield Table("cluster_summary", pd.DataFrame(rows, columns=columns), caption)
 

@@ -7,19 +7,6 @@ import numpy as np
 from samefold.evaluation.fitting import Rows
 
 
-def cluster_measures(model: Any, train: Rows, test: Rows) -> dict[str, float] | None:
-    """Purity is the share of training rows that are of their cluster's commonest class."""
-    if not hasattr(model, "predict_cluster"):
-        return None
-    counts = np.zeros((model.labels_.max() + 1, len(train.classes)))
-    np.add.at(counts, (model.labels_, train.y), 1)
-    return {
-        "active_clusters": model.n_active_clusters_,
-        "cluster_purity": counts.max(axis=1).sum() / len(train.y),
-        "rhat": model.rhat_,
-    }
-
-
 def clusters(model: Any, train: Rows, test: Rows) -> dict[str, np.ndarray] | None:
     """On the first split: every row's cluster, and the chains' traces."""
     if test.repeat or test.fold or not hasattr(model, "predict_cluster"):
@@ -29,6 +16,8 @@ def clusters(model: Any, train: Rows, test: Rows) -> dict[str, np.ndarray] | Non
         "train_class": train.y,
         "test_cluster": model.predict_cluster(test.X),
         "test_correct": model.predict(test.X) == test.y,
+        "active_clusters": model.n_active_clusters_,
+        "rhat": model.rhat_,
         "trace": model.traces_["log_likelihood"],
         "trace_truncation": np.repeat(
             [candidate["n_clusters"] for candidate in model.candidates_],

@@ -24,7 +24,7 @@ def data_and_clusters(results: StudyResults) -> Iterator[Plot]:
         _scatter(left, kept, colours[kept["train_class"] % len(colours)], "Classes")
         palette = np.array(mpl.color_sequences["tab10"])
         _scatter(right, kept, palette[kept["train_cluster"] % 10], "iMMLDP's clusters")
-        left.set_ylabel("$x_2$")
+        left.set_ylabel("x2")
         left.legend([f"Class {name}" for name in results.classes(dataset)[:2]])
         caption = (
             "The first split's training rows, and their clusters in one posterior draw. Filled and "
@@ -62,7 +62,7 @@ def projection_angles(results: StudyResults) -> Iterator[Plot]:
         axes.set_xticks(range(0, 181, 45))
         axes.legend(loc="center", bbox_to_anchor=(0.5, 0.64))
         caption = (
-            "Accuracy on the first split's test rows along each direction. Each cut is the best one "
+            "Accuracy on the first split's test rows along each direction. Each cut is the best "
             "for those very rows, so the curve bounds every global linear method from above. "
             "The paper's bound, on its own data, is 63%."
         )
@@ -100,4 +100,4 @@ def _scatter(axes: Axes, kept: dict[str, np.ndarray], colours: np.ndarray, title
         fill = "none" if code else colours[own]
         across, up = kept["train_points"][own].T
         axes.scatter(across, up, 12, facecolors=fill, edgecolors=colours[own], linewidths=0.6)
-    axes.set(title=title, xlabel="$x_1$", aspect="equal")
+    axes.set(title=title, xlabel="x1", aspect="equal")
