@@ -1,0 +1,1 @@
+"""Classifiers made of hyperplanes, and the small network that feeds one of them."""

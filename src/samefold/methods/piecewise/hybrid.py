@@ -1,0 +1,141 @@
+"""The hybrid linear SVM: a signed sum of maxima of linear scores. The formula is reconstructed."""
+
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from samefold.features.unit_length import unit_length_scaling
+from samefold.limits import require_memory
+from samefold.methods.folds import Fold
+from samefold.methods.piecewise import training
+from samefold.methods.piecewise.labels import encode_labels
+from samefold.methods.piecewise.prediction import fold_planes, folded_outputs, scale_rows
+from samefold.methods.piecewise.selection import choose_setting
+
+STEPS_PER_ROOT_ROW = 40
+
+
+class HybridLinearSVC(ClassifierMixin, BaseEstimator):
+    """f(x) = Σ_g s_g max_j (w_gj·x + b_gj), fitted by the squared hinge loss.
+
+    Two classes share one such function. With more, each has its own, and the largest wins.
+
+    Parameters
+    ----------
+    n_groups : groups in each function, with signs +1, -1, +1, ...
+    n_planes : planes that compete in each group.
+    alpha : the weight of the penalty, on standardised features.
+        It and `n_groups` are chosen on held-out training rows where they are "auto".
+    penalty : "l2", or "l1" for planes with few features.
+    n_steps : steps of the optimiser; "auto" is 40 times the square root of the number of rows.
+
+    Attributes
+    ----------
+    coef_ : (functions, groups, planes, features), in the units of X.
+    intercept_ : (functions, groups, planes).
+    signs_ : (groups,).
+    n_groups_, alpha_ : the values used.
+
+    >>> corners = [[0, 0], [1, 1], [0, 1], [1, 0]] * 5
+    >>> model = HybridLinearSVC(random_state=0).fit(corners, list("aabb") * 5)
+    >>> model.predict([[0.9, 0.9], [0.1, 0.9]]).tolist()
+    ['a', 'b']
+    """
+
+    def __init__(
+        self,
+        n_groups: int | str = "auto",
+        n_planes: int = 2,
+        alpha: float | str = "auto",
+        penalty: str = "l2",
+        n_steps: int | str = "auto",
+        random_state: Any = None,
+    ) -> None:
+        self.n_groups = n_groups
+        self.n_planes = n_planes
+        self.alpha = alpha
+        self.penalty = penalty
+        self.n_steps = n_steps
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Rows with the same value in `groups` stay on one side while settings are chosen."""
+        if self.penalty not in ("l1", "l2"):
+            raise ValueError(f"penalty must be 'l1' or 'l2', not {self.penalty!r}")
+        check_scalar(self.n_planes, "n_planes", Integral, min_val=1)
+        alpha = self._unless_auto("alpha", Real, 0)
+        n_groups = self._unless_auto("n_groups", Integral, 1)
+        n_steps = self._unless_auto("n_steps", Integral, 1)
+        X, y = validate_data(self, X, y, dtype=np.float64, order="C")
+        self.classes_, codes = encode_labels(y)
+        seed = check_random_state(self.random_state).randint(2**31)
+
+        self.mean_, self.factor_ = unit_length_scaling(X)
+        rows = np.empty((len(X), X.shape[1] + 1), np.float32)
+        scale_rows(X, self.mean_, self.factor_, rows)
+        basis = None
+        if self.penalty == "l2" and len(X) < X.shape[1]:  # the best planes lie in the rows' span
+            basis = np.linalg.qr(rows[:, :-1].T)[0]
+            rows = np.hstack([rows[:, :-1] @ basis, rows[:, -1:]])
+        positives = [1] if len(self.classes_) == 2 else range(len(self.classes_))
+        targets = np.where(codes[:, None] == positives, 1, -1).astype(np.float32)
+
+        def train(part: np.ndarray, alpha: float, n_groups: int) -> np.ndarray:
+            n_weights = len(positives) * n_groups * self.n_planes * X.shape[1]
+            require_memory(24 * n_weights, f"a hybrid SVM with {n_weights:,} weights")
+            l1, l2 = (float(alpha), 0.0) if self.penalty == "l1" else (0.0, float(alpha))
+            steps = n_steps or int(STEPS_PER_ROOT_ROW * np.sqrt(len(part)))
+            size = (n_groups, self.n_planes)
+            return training.train(rows[part], targets[part], size, l1, l2, steps, seed)
+
+        def trial(fold: Fold, alpha: float, n_groups: int) -> np.ndarray:
+            return training.outputs(train(fold[0], alpha, n_groups), rows[fold[1]])
+
+        groups = None if groups is None else np.asarray(groups)
+        self.alpha_, self.n_groups_ = choose_setting(trial, codes, groups, alpha, n_groups, seed)
+        planes = train(np.arange(len(X)), self.alpha_, self.n_groups_)
+        if basis is not None:
+            planes = np.concatenate([planes[..., :-1] @ basis.T, planes[..., -1:]], axis=-1)
+        self._keep(planes)
+        return self
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """One column for each class; for two classes, one value, positive for the second."""
+        if not self._is_plain_array(X):  # scikit-learn's checks take longer than a row's scores
+            check_is_fitted(self)
+            X = validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        outputs = folded_outputs(X, self.mean_, self.factor_, self.folded_, self.signs_)
+        return outputs[0] if len(outputs) == 1 else outputs.T
+
+    def predict(self, X: Any) -> np.ndarray:
+        scores = self.decision_function(X)
+        return self.classes_.take(scores > 0 if scores.ndim == 1 else scores.argmax(axis=1))
+
+    def _unless_auto(self, name: str, kind: type, least: int) -> Any:
+        if (value := getattr(self, name)) == "auto":
+            return None
+        if not (isinstance(value, kind) and least <= value < np.inf):
+            raise ValueError(f"{name} must be 'auto' or a number from {least} up, not {value!r}")
+        return value
+
+    def _keep(self, planes: np.ndarray) -> None:
+        weights = training.group_weights(self.n_groups_)
+        self.signs_ = np.sign(weights).astype(np.float32)
+        self.coef_ = planes[..., :-1] * self.factor_ * weights[0]
+        offsets = planes[..., -1] * weights[0] * training.CONSTANT
+        self.intercept_ = offsets - self.coef_ @ self.mean_
+        self.folded_ = fold_planes(planes, weights)
+
+    def _is_plain_array(self, X: Any) -> bool:
+        return (
+            type(X) is np.ndarray
+            and X.dtype == np.float64
+            and X.size > 0
+            and hasattr(self, "folded_")
+            and X.shape[1:] == (self.n_features_in_,)
+            and not hasattr(self, "feature_names_in_")
+        )

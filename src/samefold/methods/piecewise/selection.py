@@ -1,0 +1,70 @@
+"""Choosing the hybrid SVM's penalty and number of groups on held-out training rows."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import ceil
+from typing import TypeVar
+
+import numpy as np
+
+from samefold.methods.folds import Fold, inner_folds
+
+Value = TypeVar("Value")
+# Trains on some rows with a penalty and a number of groups, and gives other rows' outputs.
+Trial = Callable[[Fold, float, int], np.ndarray]
+
+ALPHAS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7)
+FIRST_ALPHA = 1e-4
+GROUPS = (4, 16, 64, 256)
+MOST_GROUPS_IN_ALL = 1024
+FOLDS = 4
+ENOUGH_HELD_OUT = 600
+GAIN_PER_GROWTH = 1.01  # four times the groups must lower the loss by this factor
+
+
+def choose_setting(
+    trial: Trial,
+    codes: np.ndarray,
+    groups: np.ndarray | None,
+    alpha: float | None,
+    n_groups: int | None,
+    seed: int,
+) -> tuple[float, int]:
+    """Fill in whichever of `alpha` and `n_groups` is None: first the penalty, then the size."""
+    n_classes = codes.max() + 1
+    size = n_groups or (64 if n_classes == 2 else 16)
+    folds = inner_folds(codes, FOLDS, seed, groups)
+    if not folds:
+        return FIRST_ALPHA if alpha is None else alpha, size
+    folds = folds[: ceil(ENOUGH_HELD_OUT / len(folds[0][1]))]
+    truth = np.concatenate([codes[held_out] for _, held_out in folds])
+
+    @cache
+    def loss(alpha: float, size: int) -> float:
+        return bounded_loss(np.vstack([trial(fold, alpha, size) for fold in folds]), truth)
+
+    chosen = descend(ALPHAS, FIRST_ALPHA, lambda a: loss(a, size)) if alpha is None else alpha
+    if n_groups is None:
+        sizes = [g for g in GROUPS if g <= max(size, MOST_GROUPS_IN_ALL / n_classes)]
+        size = descend(sizes, size, lambda g: loss(chosen, g) * GAIN_PER_GROWTH ** sizes.index(g))
+    return chosen, size
+
+
+def descend(values: Sequence[Value], first: Value, cost: Callable[[Value], float]) -> Value:
+    """Walk along `values` from `first` for as long as the cost falls."""
+    position = values.index(first)
+    for step in (1, -1):
+        while 0 <= position + step < len(values):
+            if cost(values[position + step]) >= cost(values[position]):
+                break
+            position += step
+    return values[position]
+
+
+def bounded_loss(outputs: np.ndarray, codes: np.ndarray) -> float:
+    """The squared hinge of the true class's lead, capped: steadier than a count of errors."""
+    if outputs.shape[1] == 1:
+        outputs = np.hstack([-outputs, outputs])
+    is_true = codes[:, None] == np.arange(outputs.shape[1])
+    lead = (outputs[is_true] - np.where(is_true, -np.inf, outputs).max(axis=1)) / 2
+    return float(np.mean(np.clip(1 - lead, 0, 2) ** 2))

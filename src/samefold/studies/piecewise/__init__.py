@@ -1,0 +1,1 @@
+"""Wang, Li, Zheng, Shao and Xia: a regularised hybrid linear SVM."""
