@@ -2,7 +2,7 @@ PYTHON ?= python3
 JOBS ?= 16
 BIN := .venv/bin
 
-.PHONY: results cnn test lint test-slurm benchmark pins
+.PHONY: results cnn test lint test-slurm benchmark verdicts pins
 
 results: .venv/installed
 	$(BIN)/snakemake -j $(JOBS)
@@ -20,6 +20,18 @@ lint: .venv/installed
 
 test-slurm: .venv/installed
 	PATH="$(CURDIR)/$(BIN):$$PATH" tests/slurm/run.sh
+
+benchmark: .venv/installed .venv/peers/installed
+	$(BIN)/python benchmarks/headline.py --peer-python .venv/peers/bin/python
+
+verdicts: .venv/cnn
+	$(BIN)/snakemake -j $(JOBS) --configfile config/full.yaml
+	$(BIN)/python docs/generate.py results
+
+.venv/peers/installed: envs/benchmark.txt
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/python -m pip install -q -r envs/benchmark.txt
+	touch $@
 
 # Compiled bytecode saves each job time.
 .venv/installed: envs/development.txt pyproject.toml

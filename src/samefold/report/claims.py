@@ -202,7 +202,7 @@ def _time_ratio(analysis: Analysis, claim: Claim, scope: Scope) -> Finding:
     ]
     worst = max(ratios, key=lambda estimate: estimate.mean)
     ratio, low, high = np.exp([worst.mean, *worst.interval()])
-    if ratio <= claim["time_ratio"]:
+    if (high if worst.testable else ratio) <= claim["time_ratio"]:  # times are noisy
         verdict = REPRODUCED
     elif low <= claim["time_ratio"]:
         verdict = INCONCLUSIVE

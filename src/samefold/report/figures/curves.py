@@ -40,13 +40,21 @@ def condition_plots(analysis: Analysis) -> Iterator[Plot]:
     for name, heading, steps in _factors(results.description["conditions"]):
         if len(steps) < 2:
             continue
+        panels = {"": steps} if name.startswith("noise") else _by_noise(steps)
         points = [
-            (dataset, method, x, analysis.mean(metric, Scope((dataset,), tuple(names)), method))
+            (
+                dataset + noise,
+                method,
+                x,
+                analysis.mean(metric, Scope((dataset,), (*names,)), method),
+            )
             for dataset in results.datasets
+            for noise, panel in panels.items()
             for method in results.methods
-            for x, names in steps.items()
+            for x, names in panel.items()
         ]
-        pooled = ", averaged over the other conditions" * any(len(n) > 1 for n in steps.values())
+        is_pooled = any(len(names) > 1 for panel in panels.values() for names in panel.values())
+        pooled = ", averaged over the other conditions" * is_pooled
         caption = f"Mean {metric.words} by {_in_sentence(heading)}{pooled}."
         yield from _curves(results, metric, name, heading, points, caption)
 
@@ -102,6 +110,15 @@ def _factors(conditions: dict[str, dict[str, Any]]) -> Iterator[tuple[str, str, 
     yield "views", "Views", steps("views")
 
 
+def _by_noise(steps: Steps) -> dict[str, Steps]:
+    """The steps under each noise, by the ending of its panel's title."""
+    panels: dict[str, Steps] = defaultdict(lambda: defaultdict(list))
+    for x, names in steps.items():
+        for name in names:
+            panels[f", {name.partition(',')[0]}"][x].append(name)
+    return panels if len(panels) > 1 else {"": steps}
+
+
 def _in_sentence(heading: str) -> str:
     words = heading.partition(" (")[0]
     return words if words.startswith("Gaussian") else words.lower()
@@ -135,13 +152,13 @@ def _curves(
                 style = method_style(results, method)
                 style["markevery"] = 1 + len(x) // MOST_MARKERS
                 if name == "views":  # which have no order
-                    style["linewidth"] = 0.4
+                    style["linestyle"] = "none"
                 axes.plot(np.sort(x), y[np.argsort(x)], **style)
             axes.grid(axis="y")
             axes.locator_params(axis="y", nbins=5)
             set_title(axes, dataset)
         set_labels(figure, placed, heading, metric.heading)
-        add_legend(figure, results, methods, n_columns, lines=True)
+        add_legend(figure, results, methods, n_columns, lines=name != "views")
         shown = frame[frame["dataset"].isin([dataset for _, dataset in placed])]
         yield Plot(stem, figure, caption, shown)
 
