@@ -33,6 +33,7 @@ class Rows:
     rows: np.ndarray  # their positions in the whole dataset
     repeat: int
     fold: int
+    steps: list[Any] = field(default_factory=list)  # the method's fitted steps, which gave X
 
 
 @dataclass(frozen=True)
@@ -95,8 +96,9 @@ class Fitter:
 
     def _run_study_code(self, record: Record, model: Model, split: Split) -> None:
         codes, classes = self.dataset.class_codes(), model.classes_.tolist()
+        steps = model.front_.steps_
         sides = [
-            Rows(model.transform(part.X), codes[rows], classes, part, rows, *split[:2])
+            Rows(model.transform(part.X), codes[rows], classes, part, rows, *split[:2], steps)
             for rows in (split.train, split.test)
             for part in [self.dataset.take(rows)]
         ]
