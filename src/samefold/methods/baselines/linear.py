@@ -14,7 +14,7 @@ from samefold.methods.baselines.dual_descent import descend
 from samefold.methods.baselines.losses import Binomial, Multinomial, SquaredHinge
 from samefold.methods.baselines.newton import Newton
 
-MAX_AXES = 2000  # beyond this, finding the principal axes takes longer than it saves
+MAX_AXES = 5000  # finding the principal axes takes time in proportion to the cube of this
 MAX_SPARSE_GROWTH = 10
 MAX_LEAP = 100.0  # the ratio of one C to the last
 MAX_LEAPS = 10
