@@ -114,3 +114,11 @@ def test_inner_folds_keep_groups_apart(monkeypatch):
 def test_bad_settings_are_named(setting):
     with pytest.raises(InputError, match=f"^{next(iter(setting))} must"):
         samefold.InfiniteMMLDP(**setting).fit(np.eye(4), [0, 1, 0, 1])
+
+
+def test_wide_data_does_not_mislead_the_blend():
+    """Gates on principal components fail here, which shows only on rows that those never saw."""
+    rng, y = np.random.default_rng(0), np.arange(280) % 20
+    X = rng.normal(size=(280, 2000)) + 0.28 * rng.normal(size=(20, 2000))[y]
+    model = samefold.InfiniteMMLDP(random_state=0).fit(X[:80], y[:80])
+    assert model.score(X[80:], y[80:]) > 0.9

@@ -66,8 +66,6 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(f"there are {len(groups)} groups for {len(X)} rows")
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         rng = np.random.Generator(np.random.SFC64(seed))
-        self.basis_ = Basis().fit(X, rotate=X.shape[1] > self._gate_width())
-        X = self.basis_.transform(X)
         candidates = priors.list_candidates(
             len(X), len(self.classes_), self._n_clusters(), self.shrinkage
         )
@@ -79,6 +77,8 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
             for candidate, weight, count in zip(candidates, weights, counts, strict=True)
         ]
 
+        self.basis_ = self._basis(X)
+        X = self.basis_.transform(X)
         schedule = self._schedule(X.shape[1])
         running = (
             chain
@@ -140,6 +140,9 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
         burn_in = (60 if few else 20) if isinstance(self.burn_in, str) else self.burn_in
         return Schedule(burn_in, self.n_draws, self.thin, reassign_every=1 if few else 3)
 
+    def _basis(self, X: np.ndarray) -> Basis:
+        return Basis().fit(X, rotate=X.shape[1] > self._gate_width())
+
     def _sample(
         self,
         X: np.ndarray,
@@ -170,13 +173,16 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
         held_out, predictions = np.empty(0, int), []
         even = np.full(PILOT.n_draws, 1 / PILOT.n_draws)
         for train, test in folds:
+            # Axes that had seen the held-out rows would flatter the gates on wide data.
+            basis = self._basis(X[train])
+            seen, unseen = basis.transform(X[train]), basis.transform(X[test])
             pilots = [
-                next(self._sample(X[train], codes[train], candidate, 1, PILOT, rng))
+                next(self._sample(seen, codes[train], candidate, 1, PILOT, rng))
                 for candidate in candidates
             ]
             predictions.append(
                 [
-                    average(pilot.draws, even, X[test], self._log_gates, self._probabilities)
+                    average(pilot.draws, even, unseen, self._log_gates, self._probabilities)
                     for pilot in pilots
                 ]
             )
