@@ -47,10 +47,11 @@ cnn: .venv/cnn
 	touch $@
 
 # Needs uv. Add `UPGRADE=--upgrade` to move to newer versions.
-COMPILE := uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+COMPILE := uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate $(UPGRADE)
 pins:
-	$(COMPILE) $(UPGRADE) -o envs/requirements.txt
-	$(COMPILE) $(UPGRADE) --extra dev -c envs/requirements.txt -o envs/development.txt
-	$(COMPILE) $(UPGRADE) --extra cnn -c envs/requirements.txt -o envs/cnn.txt
+	$(COMPILE) pyproject.toml -o envs/requirements.txt
+	$(COMPILE) pyproject.toml --extra dev -c envs/requirements.txt -o envs/development.txt
+	$(COMPILE) pyproject.toml --extra cnn -c envs/requirements.txt -o envs/cnn.txt
+	$(COMPILE) envs/benchmark.in -c envs/requirements.txt -o envs/benchmark.txt
 	sed -i '/^      - /d' envs/environment.yaml
 	sed 's/^/      - /' envs/requirements.txt >> envs/environment.yaml
