@@ -49,9 +49,7 @@ datasets:
 
 methods:
   lda_svm:
-    steps:
-      - estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis
-        params: {solver: eigen, shrinkage: auto}
+    steps: [samefold.methods.bayes.lda_axes.DiscriminantAxes]
     estimator: samefold.methods.baselines.linear.LinearSVM
     grid: {C: [1, 0.1, 10, 0.01, 100, 0.001]}
     label: LDA+SVM

@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 from scipy import linalg, stats
 from sklearn.datasets import load_breast_cancer, load_wine
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from samefold import BSDR
 from samefold.methods.bayes import hinge, immbpfa, priors
 from samefold.methods.bayes.bsdr import truncate
 from samefold.methods.bayes.dpmnl import SoftmaxExpert
 from samefold.methods.bayes.engine import Schedule, run_chain, split_rhat
+from samefold.methods.bayes.lda_axes import DiscriminantAxes
 from samefold.methods.bayes.partition import Partition
 
 
@@ -101,6 +103,16 @@ def test_immbpfa_recovers_a_planted_model(rng):
         for own, psi in zip(model.loadings, model.psi, strict=True)
     ]
     assert np.ptp(immbpfa.log_marginals(chain.draws[0], X) - exact) < 1e-6
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_discriminant_axes_span_those_of_lda(rng, n_classes):
+    y = np.arange(2000) % n_classes
+    X = rng.normal(size=(2000, 6)) @ rng.normal(size=(6, 6)) + rng.normal(size=(4, 6))[y]
+    projected = DiscriminantAxes().fit_transform(np.column_stack([X, np.ones(2000)]), y)
+    np.testing.assert_allclose(projected.T @ projected / 2000, np.eye(n_classes - 1), atol=1e-8)
+    expected = LinearDiscriminantAnalysis().fit_transform(X, y)
+    assert linalg.subspace_angles(projected, expected).max() < 0.05
 
 
 def test_rhat_tells_agreeing_chains_from_others(rng):
