@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 # Added to a patch's variance, as a share of its image's, so that flat patches stay faint.
-CONTRAST_FLOOR = 0.02
+CONTRAST_FLOOR = 0.002
 
 
 def as_images(X: np.ndarray, image_shape: Sequence[int]) -> np.ndarray:

@@ -16,7 +16,8 @@ from samefold.features.patches import as_images, cut_patches, pool_cells
 from samefold.features.unit_length import unit_length_scaling
 
 COUNTS = ("n_atoms", "n_neighbors", "patch_size", "stride", "cells", "max_samples", "max_iter")
-WEIGHTS = ("alpha", "beta", "gamma", "tol")
+WEIGHTS = ("alpha", "beta", "gamma")
+TABLE_TOLERANCE, IMAGE_TOLERANCE = 1e-7, 1e-2
 
 
 class SparseCodeFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -36,7 +37,8 @@ class SparseCodeFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
     cells : the pooling grid's cells along each side.
     max_samples : the most rows or patches to learn from.
     max_iter : rounds of learning.
-    tol : the precision of the codes that `transform` gives.
+    tol : the precision of the codes that `transform` gives. None is 1e-7 for a table, and 0.01
+        for images, whose codes are averaged.
 
     Attributes
     ----------
@@ -47,7 +49,7 @@ class SparseCodeFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
 
     def __init__(
         self,
-        n_atoms: int = 64,
+        n_atoms: int = 128,
         alpha: float = 0.15,
         beta: float = 0.1,
         gamma: float = 0.1,
@@ -56,9 +58,9 @@ class SparseCodeFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         patch_size: int = 6,
         stride: int = 1,
         cells: int = 4,
-        max_samples: int = 3000,
-        max_iter: int = 30,
-        tol: float = 1e-4,
+        max_samples: int = 10_000,
+        max_iter: int = 20,
+        tol: float | None = None,
         random_state: Any = None,
     ) -> None:
         self.n_atoms = n_atoms
@@ -81,6 +83,8 @@ class SparseCodeFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
             check_scalar(getattr(self, name), name, Integral, min_val=1)
         for name in WEIGHTS:
             check_scalar(getattr(self, name), name, Real, min_val=0)
+        if self.tol is not None:
+            check_scalar(self.tol, "tol", Real, min_val=0, include_boundaries="neither")
         if y is None:
             X, indicators = validate_data(self, X, dtype=np.float64), np.empty((0, 0))
         else:
@@ -150,4 +154,5 @@ class SparseCodeFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         return np.sqrt(pool_cells(sizes, self.cells)).ravel()
 
     def _codes(self, samples: np.ndarray) -> np.ndarray:
-        return lasso_codes(samples, self.components_, self.alpha, self.tol)
+        usual = TABLE_TOLERANCE if self.image_shape is None else IMAGE_TOLERANCE
+        return lasso_codes(samples, self.components_, self.alpha, self.tol or usual)

@@ -21,8 +21,8 @@ BATCH_PIXELS = 2**15
 class SmallCNN(ClassifierMixin, TransformerMixin, BaseEstimator):
     """Three stages of convolution and pooling, dropout, and one dense layer.
 
-    `transform` gives the dense layer's activations, for another classifier to use. Fitting needs
-    the extra `cnn`; predicting does not.
+    Each image is first brought to mean 0 and variance 1. `transform` gives the dense layer's
+    activations, for another classifier. Fitting needs the extra `cnn`; predicting does not.
 
     Parameters
     ----------
@@ -43,7 +43,7 @@ class SmallCNN(ClassifierMixin, TransformerMixin, BaseEstimator):
         image_shape: Sequence[int] | None = None,
         epochs: int = 30,
         batch_size: int = 32,
-        learning_rate: float = 2e-3,
+        learning_rate: float = 1e-3,
         shift: float = 1 / 16,
         mirror: bool = False,
         keep_epochs: bool = False,
@@ -67,7 +67,6 @@ class SmallCNN(ClassifierMixin, TransformerMixin, BaseEstimator):
         check_scalar(self.shift, "shift", Real, min_val=0, max_val=0.5)
         X, y = validate_data(self, X, y, dtype=[np.float64, np.float32])
         self.classes_, codes = encode_labels(y)
-        self.mean_, self.spread_ = float(X.mean()), float(X.std()) or 1.0
         images = self._images(X).astype(np.float32)
 
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
@@ -111,7 +110,8 @@ class SmallCNN(ClassifierMixin, TransformerMixin, BaseEstimator):
         return validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
 
     def _images(self, X: np.ndarray) -> np.ndarray:
-        return as_images((X - self.mean_) / self.spread_, self.image_shape or (1, X.shape[1]))
+        centred, spread = X - X.mean(axis=1, keepdims=True), X.std(axis=1, keepdims=True)
+        return as_images(centred / np.where(spread, spread, 1), self.image_shape or (1, X.shape[1]))
 
     def _hidden(self, X: np.ndarray, weights: list[np.ndarray]) -> np.ndarray:
         batches = np.array_split(X, min(len(X), ceil(X.size / BATCH_PIXELS)))

@@ -16,6 +16,7 @@ from samefold.errors import InputError
 FILTERS = (16, 32, 64)
 DENSE_UNITS = 128
 DROPOUT = 0.5
+VARIANCE_FLOOR = 1e-3
 
 
 def import_keras() -> Any:
@@ -48,10 +49,11 @@ def build_network(
 
     stack = [keras.Input(image_shape)]
     for filters in FILTERS:
-        # Rectifying after pooling gives the same result for a quarter of the work.
+        # Normalising and rectifying after the pooling is a quarter of the work.
         stack += [
-            layers.Conv2D(filters, 3, padding="same", **seeded()),
+            layers.Conv2D(filters, 3, padding="same", use_bias=False, **seeded()),
             layers.MaxPooling2D(padding="same"),
+            layers.BatchNormalization(momentum=0.9, epsilon=VARIANCE_FLOOR),
             layers.ReLU(),
         ]
     stack += [
@@ -71,13 +73,15 @@ def build_network(
 
 def hidden_layer(weights: list[np.ndarray], images: np.ndarray) -> np.ndarray:
     """The dense layer's activations, from the model's `get_weights()`."""
-    *stages, dense, _ = zip(weights[::2], weights[1::2], strict=True)
-    for kernel, bias in stages:
+    *stages, dense, bias, _, _ = weights
+    for first in range(0, len(stages), 5):
+        kernel, gain, offset, mean, variance = stages[first : first + 5]
         padded = np.pad(images, [(0, 0), (1, 1), (1, 1), (0, 0)])
         windows = sliding_window_view(padded, (3, 3), axis=(1, 2))
         images = np.tensordot(windows, kernel, axes=([4, 5, 3], [0, 1, 2]))
-        images = np.maximum(_pool(images) + bias, 0)
-    return np.maximum(images.reshape(len(images), -1) @ dense[0] + dense[1], 0)
+        normalised = (_pool(images) - mean) / np.sqrt(variance + VARIANCE_FLOOR)
+        images = np.maximum(gain * normalised + offset, 0)
+    return np.maximum(images.reshape(len(images), -1) @ dense + bias, 0)
 
 
 def _pool(images: np.ndarray) -> np.ndarray:
