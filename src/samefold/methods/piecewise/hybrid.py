@@ -101,6 +101,8 @@ class HybridLinearSVC(ClassifierMixin, BaseEstimator):
         if basis is not None:
             planes = np.concatenate([planes[..., :-1] @ basis.T, planes[..., -1:]], axis=-1)
         self._keep(planes)
+        # Compile now, so that the first prediction is as quick as the rest.
+        folded_outputs(X[:1], self.mean_, self.factor_, self.folded_, self.signs_)
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:

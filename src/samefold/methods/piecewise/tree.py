@@ -72,14 +72,18 @@ class LinearSVMTree(ClassifierMixin, BaseEstimator):
         planes, self.children_, self.labels_ = _as_arrays(root, X.shape[1])
         self.coef_ = planes[:, :-1] * factor
         self.intercept_ = planes[:, -1] - self.coef_ @ mean
+        self._leaves(mean[None])  # compile now, so that the first prediction is quick too
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        return self.classes_[self.labels_][self._leaves(X)]
+
+    def _leaves(self, X: np.ndarray) -> np.ndarray:
         leaves = np.zeros(len(X), np.intp)
         _walk(X, self.coef_, self.intercept_, self.children_, leaves)
-        return self.classes_[self.labels_][leaves]
+        return leaves
 
 
 def _grow(X: np.ndarray, codes: np.ndarray, C: float, depth: int) -> Node:
