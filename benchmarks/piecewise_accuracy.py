@@ -27,5 +27,5 @@ if __name__ == "__main__":
         rows = zip([*names, "Mean"], [*table, table.mean(axis=0)], strict=True)
         print_table(
             ["Data", *METHODS, "Hybrid minus RBF"],
-            ([name, *(f"{value:.1f}" for value in row)] for name, row in rows),
+            ([name, *(f"{value:z.1f}" for value in row)] for name, row in rows),
         )

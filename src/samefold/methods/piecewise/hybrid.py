@@ -117,7 +117,7 @@ class HybridLinearSVC(ClassifierMixin, BaseEstimator):
         scores = self.decision_function(X)
         return self.classes_.take(scores > 0 if scores.ndim == 1 else scores.argmax(axis=1))
 
-    def _unless_auto(self, name: str, kind: type, least: int) -> Any:
+    def _unless_auto(self, name: str, kind: Any, least: int) -> Any:
         if (value := getattr(self, name)) == "auto":
             return None
         if not (isinstance(value, kind) and least <= value < np.inf):

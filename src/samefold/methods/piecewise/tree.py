@@ -1,11 +1,13 @@
 """A tree of linear SVMs, each splitting off what its parent got wrong. Reconstructed."""
 
+import warnings
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -93,7 +95,9 @@ def _grow(X: np.ndarray, codes: np.ndarray, C: float, depth: int) -> Node:
         return node
     scaled = (X - centre) / spread
     svm = LinearSVC(C=C, class_weight="balanced", dual=False, tol=1e-3, random_state=0)
-    svm.fit(scaled, _two_sets(scaled, codes))
+    # A plane short of its optimum still serves: the nodes below it take up its errors.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        svm.fit(scaled, _two_sets(scaled, codes))
     weights = svm.coef_[0] / spread
     plane = np.append(weights, svm.intercept_[0] - weights @ centre)
     above = _is_above(plane, X)

@@ -107,9 +107,9 @@ def training_curves(results: StudyResults) -> Iterator[Plot]:
         for part, line in (("training", "--"), ("test", "-")):
             name = f"{results.label(method)}: {part}"
             curves[name] = pd.Series(100 * kept[f"{part}_curve"], epochs)
-            axes.plot(
-                curves[name], label=name, **method_style(results, method) | {"linestyle": line}
-            )
+            style = method_style(results, method)
+            style.update(linestyle=line, label=name)
+            axes.plot(curves[name], **style)
     axes.set(xlabel="Epoch", ylabel="Accuracy (%)")
     axes.locator_params(axis="x", integer=True)
     figure.legend(loc="outside right center")
@@ -157,4 +157,4 @@ def _mosaic(atoms: np.ndarray) -> np.ndarray:
     across = ceil(sqrt(len(atoms)))
     scaled = atoms / np.abs(atoms).max(axis=(1, 2), keepdims=True)
     tiles = np.pad(scaled, [(0, -len(atoms) % across), (0, 1), (0, 1)], constant_values=np.nan)
-    return np.vstack([np.hstack(row) for row in np.split(tiles, len(tiles) // across)])
+    return np.vstack([np.hstack(list(row)) for row in np.split(tiles, len(tiles) // across)])
