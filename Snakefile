@@ -8,3 +8,5 @@ rule all:
     default_target: True
     input:
         all_receipts,
+    message:
+        "All jobs are done."

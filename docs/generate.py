@@ -31,6 +31,14 @@ reconstruction. *Basis* says whether a claim rests on the paper's data, a stand-
 Intervals are 95%; [Statistics](statistics.md#verdicts) defines the verdicts. Claims on time depend
 on the machine: [Speed](speed.md) names it.
 """
+DATASETS_INTRODUCTION = """\
+# Datasets
+
+The datasets of the full run, as `make verdicts` found them. Samefold ships none: each is generated
+or bundled with scikit-learn (both *local*), or fetched and checked against the hash in `config/`.
+The default run needs only what pip can fetch. Sources are third parties' copies, and the terms are
+as stated beside them: check the original's before you redistribute anything.
+"""
 
 
 def table(header, rows):
@@ -98,14 +106,7 @@ def datasets_page(results, studies, settings):
         sizes = [facts["n_samples"], columns, len(facts["class_counts"])]
         rows.append([f"`{name}`", *sizes, source, facts["credit"], facts["terms"]])
     header = ["Dataset", "Rows", "Features", "Classes", "Source", "Credit", "Terms"]
-    return (
-        "# Datasets\n\n"
-        "The datasets of the full run, as `make verdicts` found them. Samefold ships none: each is\n"
-        "generated, bundled with scikit-learn (both *local*), or fetched and checked against the\n"
-        "hash in `config/`. The default run needs only what pip can fetch. Sources are third parties'\n"
-        "copies, and the terms are as stated beside them: check the original's before you\n"
-        "redistribute anything.\n\n" + table(header, rows)
-    )
+    return f"{DATASETS_INTRODUCTION}\n{table(header, rows)}"
 
 
 if __name__ == "__main__":

@@ -107,7 +107,7 @@ studies:
       dpmnl: *quick
       immbpfa: *quick
       km_mmldp: *quick
-    split: {kind: holdout, train: 0.5, repeats: 3}
+    split: {kind: holdout, train: 0.5, repeats: 4}
     reference: immldp
     keep: [samefold.studies.bayes.metrics.clusters]
     figures: [samefold.studies.bayes.clusters.cluster_summary]
@@ -197,7 +197,7 @@ studies:
       class, as it still may within the rest. A 5° sector of azimuth stays on one side of a split.
     datasets: [mstar_hrrp]
     methods: *all
-    split: {kind: holdout, train: 0.5, repeats: 5}
+    split: {kind: holdout, train: 0.5, repeats: 10}
     reference: immldp
     claims: *radar
 
@@ -221,4 +221,4 @@ studies:
     full:
       datasets: [heart, waveform, monk1, mfeat_fou]
       methods: [immldp, immbpfa, km_mmldp, mmldp, bsdr]
-      split: {kind: holdout, train: 0.5, repeats: 2}
+      split: {kind: holdout, train: 0.5, repeats: 4}

@@ -137,7 +137,7 @@ studies:
     datasets: [orl]
     methods: [rmmdlge, mlge, mlge_median, mlge_shared, dmma, eigenfaces, fisherfaces, mmc, npe, lpp,
               mfa, dlpp, odp, cmvm, mmda, lda, linear_svm]
-    split: {kind: per_class, train: [2, 3, 4, 5], repeats: 2}
+    split: {kind: per_class, train: [2, 3, 4, 5], repeats: 4}
     noise: [{kind: none}, {kind: gaussian, level: 0.1}, {kind: salt_pepper, level: 0.1}]
     reference: rmmdlge
     keep: [samefold.studies.faces.kept.denoising_example]
@@ -215,7 +215,7 @@ studies:
     description: Three training images of each person, under rising noise of either kind.
     datasets: [orl]
     methods: [rmmdlge, mlge, mlge_median, eigenfaces, lda]
-    split: {kind: per_class, train: 3, repeats: 2}
+    split: {kind: per_class, train: 3, repeats: 4}
     noise:
       - {kind: none}
       - {kind: gaussian, level: 0.1}
@@ -226,8 +226,8 @@ studies:
       - {kind: salt_pepper, level: 0.4}
     reference: rmmdlge
     full:
-      datasets: [orl, yale]
-      split: {kind: per_class, train: 3, repeats: 5}
+      datasets: [orl, yale, georgia_tech]
+      split: {kind: per_class, train: 3, repeats: 10}
 
   faces_dimension:
     title: Faces against the dimension of the projection
@@ -246,9 +246,9 @@ studies:
       lpp: *dimensions
       mfa: *dimensions
       mmda: *dimensions
-    split: {kind: per_class, train: 3, repeats: 2}
+    split: {kind: per_class, train: 3, repeats: 4}
     noise: {kind: gaussian, level: 0.1}
     reference: rmmdlge
     full:
-      datasets: [orl, yale]
-      split: {kind: per_class, train: 3, repeats: 5}
+      datasets: [orl, yale, georgia_tech]
+      split: {kind: per_class, train: 3, repeats: 10}

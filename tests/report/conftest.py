@@ -100,6 +100,7 @@ class Study:
             "datasets": {dataset: source | data.summary() for dataset in datasets},
             "conditions": {condition.name: condition.describe() for condition in conditions},
             "methods": {m: method.model_dump(mode="json") for m, method in methods.items()},
+            "styles": {method: style for style, method in enumerate(methods)},
             "versions": {"samefold": "0.1.0"},
             "failures": failures,
         }

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
-from sklearn.utils.extmath import row_norms, safe_sparse_dot
+from sklearn.utils.extmath import row_norms
 
 from samefold.errors import InputError, suggest
+from samefold.features.matrices import batches, squared_distances
 
 KINDS = ("cibu", "random", "in_between")
 CANDIDATES_PER_POINT = 5
@@ -65,12 +66,12 @@ def count_enclosing_links(A: Any, B: Any, links: np.ndarray, pool: np.ndarray) -
     lengths = np.concatenate(
         [
             row_norms(A[starts[s]] - B[ends[s]], squared=True)
-            for s in _blocks(len(links), A.shape[1])
+            for s in batches(len(links), BLOCK_VALUES // A.shape[1])
         ]
     )
-    for block in _blocks(len(pool), max(len(links), A.shape[1])):
+    for block in batches(len(pool), BLOCK_VALUES // max(len(links), A.shape[1])):
         midpoints = (A[pool[block, 0]] + B[pool[block, 1]]) / 2
-        detours = _squared_distances(A, midpoints)[starts] + _squared_distances(B, midpoints)[ends]
+        detours = squared_distances(A, midpoints)[starts] + squared_distances(B, midpoints)[ends]
         # The margin keeps rounding from deciding exact ties, which are common in discrete data.
         counts.append((detours < (1 - 1e-9) * lengths[:, None]).sum(axis=0))
     return np.concatenate(counts)
@@ -80,9 +81,9 @@ def _nearest_links(A: Any, B: Any, neighbours: int) -> np.ndarray:
     """Distinct (row of A, row of B), one being among the other's nearest. One pass, in blocks."""
     n_a, n_b = A.shape[0], B.shape[0]
     links, candidates, candidate_distances = [], [], []
-    for block in _blocks(n_a, n_b):
+    for block in batches(n_a, BLOCK_VALUES // n_b):
         # Rounded, equal distances tie exactly, however the rows are stored.
-        distances = _squared_distances(A[block], B).astype(np.float32)
+        distances = squared_distances(A[block], B).astype(np.float32)
         rows, found = _smallest(distances.T.copy(), neighbours)
         candidates.append(rows + block.start)
         candidate_distances.append(found)
@@ -101,16 +102,3 @@ def _smallest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         found.append(values[rows, positions[-1]])
         values[rows, positions[-1]] = np.inf
     return np.column_stack(positions), np.column_stack(found)
-
-
-def _squared_distances(A: Any, B: Any) -> np.ndarray:
-    distances = safe_sparse_dot(A, B.T, dense_output=True)
-    distances *= -2
-    distances += row_norms(A, squared=True)[:, None]
-    distances += row_norms(B, squared=True)
-    return distances
-
-
-def _blocks(n_rows: int, width: int) -> list[slice]:
-    step = max(1, BLOCK_VALUES // width)
-    return [slice(start, start + step) for start in range(0, n_rows, step)]

@@ -5,10 +5,10 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import expit, ndtr
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.limits import require_memory
+from samefold.methods.labels import best_labels, encode_labels, tally
 
 THRESHOLDS = ("midpoint", "weighted", "prior", "prior_plus", "bayes")
 BATCH_BYTES = 2**26
@@ -47,11 +47,8 @@ class FisherDiscriminant(ClassifierMixin, BaseEstimator):
         if not self.ridge > 0:
             raise ValueError(f"ridge must be above 0, not {self.ridge!r}")
         X, y = validate_data(self, X, y, dtype=np.float64)
-        self.classes_, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
-        if y.dtype.kind not in "iubU":  # the check is slow, and these types always pass
-            check_classification_targets(y)
-        if len(sizes) < 2:
-            raise ValueError("a discriminant needs two classes, and y has one class")
+        self.classes_, codes = encode_labels(y)
+        sizes = np.bincount(codes)
         if len(y) == len(sizes):
             raise ValueError("not applicable: with one row per class, there is no scatter")
 
@@ -80,18 +77,12 @@ class FisherDiscriminant(ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Votes per class, with ties broken by summed margins; for two classes, the margin."""
-        margins = self.pair_margins(X).clip(-1e6, 1e6)
-        if len(self.classes_) == 2:
-            return -margins[:, 0]
-        is_first, is_second = np.eye(len(self.classes_))[self.pairs_.T]
-        signs = is_first - is_second
-        votes = (margins > 0) @ signs + is_second.sum(axis=0)
-        summed = margins @ signs
-        return votes + summed / (3 * (np.abs(summed) + 1))
+        scores = tally(self.pair_margins(X).clip(-1e6, 1e6), len(self.classes_))
+        return scores[:, 1] if len(self.classes_) == 2 else scores
 
     def predict(self, X: Any) -> np.ndarray:
         scores = self.decision_function(X)
-        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
+        return best_labels(self.classes_, scores)
 
 
 def _centre_classes(rows: list[np.ndarray], sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

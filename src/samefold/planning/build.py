@@ -1,5 +1,7 @@
 """From a configuration to all the jobs of a run."""
 
+from itertools import chain, count
+
 from samefold.limits import MAX_FITS
 from samefold.planning.conditions import conditions_of, count_splits
 from samefold.planning.fit_jobs import plan_cell, plan_fits
@@ -12,10 +14,20 @@ from samefold.settings.studies import StudySettings
 def build_plan(configuration: Configuration, environment: str = "") -> Plan:
     plan = Plan(configuration, environment)
     studies = {name: configuration.study(name) for name in configuration.selected_studies()}
+    plan.styles = _assign_styles([study.methods for study in studies.values()])
     for name, study in studies.items():
         _plan_study(plan, name, study)
     plan.add(plan_page(plan, list(studies), unfinished={}))
     return plan
+
+
+def _assign_styles(lists: list[list[str]]) -> dict[str, int]:
+    """One style for a method throughout a run: the first that none of its rivals has."""
+    styles: dict[str, int] = {}
+    for method in dict.fromkeys(chain(*lists)):
+        taken = {styles.get(rival) for methods in lists if method in methods for rival in methods}
+        styles[method] = next(style for style in count() if style not in taken)
+    return styles
 
 
 def _plan_study(plan: Plan, name: str, study: StudySettings) -> None:

@@ -21,6 +21,7 @@ class Identity:
 class Plan:
     configuration: Configuration
     environment: str = ""  # the hash of the conda environment's file, if jobs run in that
+    styles: dict[str, int] = field(default_factory=dict)  # each method's place in the style cycle
     jobs: dict[str, Job] = field(default_factory=dict)  # by receipt; earlier jobs come first
 
     def add(self, job: Job) -> Job:

@@ -136,5 +136,6 @@ def _describe(plan: Plan, name: str, study: StudySettings) -> dict[str, Any]:
             "datasets": datasets,
             "conditions": {c.name: c.describe() for c in conditions_of(study)},
             "methods": methods,
+            "styles": {method: plan.styles[method] for method in study.methods},
         }
     )

@@ -17,4 +17,4 @@ def new_figure(columns: int = 1, height: float | None = None) -> Figure:
 def method_style(results: StudyResults, method: str) -> dict[str, Any]:
     """The colour, marker and line style of a method, as keywords for `Axes.plot`."""
     styles = list(mpl.rcParams["axes.prop_cycle"])
-    return dict(styles[results.methods.index(method) % len(styles)])
+    return dict(styles[results.description["styles"][method] % len(styles)])

@@ -4,13 +4,13 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.errors import InputError
+from samefold.features.matrices import canonical
+from samefold.methods.labels import best_labels, encode_labels
 
 Matrix = Any  # a NumPy array or a SciPy CSR array
 Settings = list[dict[str, Any]]
@@ -29,21 +29,15 @@ class Baseline(ClassifierMixin, BaseEstimator):
         """X, and each row's position in `classes_`."""
         self._check_parameters()
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
-        if y.dtype.kind not in "iubU":  # the check is slow, and these types always pass
-            check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise InputError("a classifier needs two classes, and y has one class")
-        return _as_array(X), codes
+        self.classes_, codes = encode_labels(y)
+        return canonical(X), codes
 
     def _test_data(self, X: Any) -> Matrix:
         check_is_fitted(self)
-        return _as_array(validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False))
+        return canonical(validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False))
 
     def _labels(self, scores: np.ndarray) -> np.ndarray:
-        """`scores` has a column for each class or, for two classes, one for the second."""
-        scores = scores.reshape(len(scores), -1)
-        return self.classes_[(scores[:, 0] > 0) * 1 if scores.shape[1] == 1 else scores.argmax(1)]
+        return best_labels(self.classes_, scores)
 
     def _variants(self, settings: Settings) -> list[Self]:
         variants = [clone(self).set_params(**setting) for setting in settings]
@@ -74,11 +68,3 @@ def require_positive(**values: Any) -> None:
     for name, value in values.items():
         if not (isinstance(value, Real) and 0 < float(value) < np.inf):
             raise InputError(f"{name} must be a number above 0, not {value!r}")
-
-
-def _as_array(X: Any) -> Matrix:
-    if not sparse.issparse(X):
-        return X
-    X = sparse.csr_array(X, copy=not X.has_canonical_format)
-    X.sum_duplicates()
-    return X

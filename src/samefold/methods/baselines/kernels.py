@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
+from samefold.features.matrices import batches
 from samefold.methods.baselines.base import Matrix
 
 BLOCK_VALUES = 2**17  # a block of this many stays in the processor's cache between passes
@@ -60,7 +61,3 @@ def gaussian(distances: np.ndarray, gamma: float, out: np.ndarray) -> np.ndarray
         part = np.multiply(distances[block], np.float32(-gamma), out=out[block])
         np.exp(part.clip(LEAST_EXPONENT, 0, out=part), out=part)
     return out
-
-
-def batches(n: int, size: int) -> list[slice]:
-    return [slice(start, start + max(size, 1)) for start in range(0, n, max(size, 1))]

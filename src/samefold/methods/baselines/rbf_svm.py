@@ -6,8 +6,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from samefold.features.matrices import batches
 from samefold.methods.baselines.base import Baseline, Settings, require_positive
-from samefold.methods.baselines.kernels import Distances, Space, batches, gaussian
+from samefold.methods.baselines.kernels import Distances, Space, gaussian
 from samefold.methods.baselines.one_versus_one import Machines, Paths, margins, train
 
 BATCH_VALUES = 2**20

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from samefold.features.matrices import batches
 from samefold.methods.baselines import smo
 from samefold.methods.baselines.base import Matrix
-from samefold.methods.baselines.kernels import Distances, batches, gaussian
+from samefold.methods.baselines.kernels import Distances, gaussian
 
 WORKING_ROWS = 2048
 MAX_ROUNDS = 10_000

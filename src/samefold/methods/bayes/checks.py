@@ -4,10 +4,10 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from samefold.errors import InputError
+from samefold.methods.labels import encode_labels
 
 LEAST_COUNTS = {
     "burn_in": 0,
@@ -40,8 +40,4 @@ def check_fit(estimator: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, n
         if name in POSITIVE and not (isinstance(value, Real) and 0 < float(value) < np.inf):
             raise InputError(f"{name} must be a number above 0{otherwise}, not {value!r}")
     X, y = validate_data(estimator, X, y, dtype=np.float64)
-    check_classification_targets(y)
-    classes, codes = np.unique(y, return_inverse=True)
-    if len(classes) < 2:
-        raise InputError("a classifier needs two classes, and y has one class")
-    return X, classes, codes
+    return X, *encode_labels(y)

@@ -10,7 +10,7 @@ from scipy.special import gammaln
 from samefold.methods.bayes import kernels
 from samefold.methods.bayes.engine import Draw, Expert, StickBreakingGate
 from samefold.methods.bayes.partition import Partition, packed
-from samefold.methods.bayes.priors import squared_distances
+from samefold.methods.bayes.priors import relative_distances
 
 MEAN_STRENGTH = 0.1
 
@@ -126,5 +126,5 @@ class FixedGate:
 
     @staticmethod
     def log_predictive(draw: Draw, X: np.ndarray) -> np.ndarray:
-        nearest = squared_distances(X, draw["centre"]).argmin(axis=1)
+        nearest = relative_distances(X, draw["centre"]).argmin(axis=1)
         return np.where(np.arange(len(draw["centre"]))[:, None] == nearest, 0, -np.inf)

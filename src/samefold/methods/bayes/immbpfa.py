@@ -10,7 +10,7 @@ from samefold.methods.bayes.basis import principal_axes
 from samefold.methods.bayes.engine import Draw, Expert, Gate, StickBreakingGate
 from samefold.methods.bayes.families import InfiniteMixture, LatentClassifier
 from samefold.methods.bayes.partition import Partition, packed, with_constant
-from samefold.methods.bayes.priors import Prior, squared_distances
+from samefold.methods.bayes.priors import Prior, relative_distances
 
 # A priori, as shares of a feature's variance within a cluster.
 LOADING_SHARE = 0.1
@@ -178,7 +178,7 @@ class FactorAnalyser(StickBreakingGate):
 def log_marginals(draw: Draw, X: np.ndarray) -> np.ndarray:
     """(clusters, rows) log N(x | μ, H'H + I/ψ), up to a constant."""
     explained, centres = packed(draw["explained"]), draw["centre"]
-    distances = squared_distances(X, centres).T + np.einsum("nd,nd->n", X, X)
+    distances = relative_distances(X, centres).T + np.einsum("nd,nd->n", X, X)
     shifts = packed(np.einsum("tkd,td->tk", explained, centres))
     norms = draw["psi"][:, None] * distances - kernels.squared_norms(packed(X), explained, shifts)
     return packed(draw["log_determinant"][:, None] - norms) / 2

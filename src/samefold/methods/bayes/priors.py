@@ -87,7 +87,7 @@ def k_means(X: np.ndarray, n_clusters: int, rounds: int, rng: np.random.Generato
     """Lloyd's algorithm from random rows. Larger clusters come first, as sticks expect."""
     centres, labels = X[rng.choice(len(X), n_clusters, replace=False)], np.zeros(len(X), np.intp)
     for _ in range(rounds):
-        previous, labels = labels, squared_distances(X, centres).argmin(axis=1)
+        previous, labels = labels, relative_distances(X, centres).argmin(axis=1)
         partition = Partition(labels, n_clusters)
         if (labels == previous).all():
             break
@@ -97,6 +97,6 @@ def k_means(X: np.ndarray, n_clusters: int, rounds: int, rng: np.random.Generato
     return Partition(ranks[labels], n_clusters)
 
 
-def squared_distances(X: np.ndarray, centres: np.ndarray) -> np.ndarray:
+def relative_distances(X: np.ndarray, centres: np.ndarray) -> np.ndarray:
     """(rows, centres), less each row's own squared length."""
     return (centres**2).sum(axis=1) + X @ (-2 * centres.T)

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, sparse
 
-from samefold.methods.faces.neighbours import heat, neighbour_graph, squared_distances
+from samefold.features.matrices import squared_distances
+from samefold.methods.faces.neighbours import heat, neighbour_graph
 
 PATCH_SIDE = 6
 N_PATCHES = 1500

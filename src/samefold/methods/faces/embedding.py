@@ -16,10 +16,11 @@ from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.errors import InputError, suggest
+from samefold.features.matrices import squared_distances
 from samefold.limits import require_memory
 from samefold.methods.faces import graphs
-from samefold.methods.faces.neighbours import squared_distances
-from samefold.methods.faces.shared import encode_classes, share_fits
+from samefold.methods.faces.dimensions import share_fits
+from samefold.methods.labels import encode_labels
 
 USUAL_DIMENSION = 60
 BATCH_VALUES = 2**22
@@ -92,7 +93,7 @@ class GraphEmbedding(
         if self.ridge is not None:
             check_scalar(self.ridge, "ridge", Real, min_val=0, include_boundaries="neither")
         X, y = validate_data(self, X, y, dtype=np.float64)
-        self.classes_, self.codes_ = encode_classes(y)
+        self.classes_, self.codes_ = encode_labels(y)
         method, n_classes = METHODS[self.method], len(self.classes_)
         if method.needs_pairs and len(y) == n_classes:
             raise InputError("not applicable: with one row per class, there is no scatter")

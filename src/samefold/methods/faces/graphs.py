@@ -6,9 +6,10 @@ penalty graph's) and the one to keep small (the intrinsic graph's).
 
 import numpy as np
 
+from samefold.features.matrices import squared_distances
 from samefold.limits import require_memory
 from samefold.methods.faces.matching import reconstruction_weights
-from samefold.methods.faces.neighbours import heat, nearest, neighbour_graph, squared_distances
+from samefold.methods.faces.neighbours import heat, nearest, neighbour_graph
 
 Scatters = tuple[np.ndarray, np.ndarray]
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from samefold.features.blocks import OUTSIDE
-from samefold.methods.faces.neighbours import heat, nearest, squared_distances
+from samefold.features.matrices import squared_distances
+from samefold.methods.faces.neighbours import heat, nearest
 
 BATCH_VALUES = 2**18
 LEAST_BATCH = 32  # images; smaller matrix products are slow

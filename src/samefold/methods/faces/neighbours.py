@@ -1,13 +1,6 @@
-"""Distances and neighbour graphs."""
+"""Neighbour graphs."""
 
 import numpy as np
-
-
-def squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
-    distances = (-2 * rows) @ others.T
-    distances += np.einsum("nd,nd->n", others, others)
-    distances += np.einsum("nd,nd->n", rows, rows)[:, None]
-    return np.maximum(distances, 0, out=distances)
 
 
 def nearest(distances: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:

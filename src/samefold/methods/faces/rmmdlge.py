@@ -14,8 +14,9 @@ from samefold.features.blocks import WINDOW, Geometry, block_geometry, checked_s
 from samefold.features.resize import resize_image
 from samefold.limits import require_memory
 from samefold.methods.faces import denoising, manifolds
+from samefold.methods.faces.dimensions import share_fits
 from samefold.methods.faces.matching import manifold_distance, size_advantage
-from samefold.methods.faces.shared import encode_classes, share_fits
+from samefold.methods.labels import encode_labels
 
 QUERY_BLOCKS_PER_BATCH = 2**15
 MILD_SHRINKING = 2
@@ -93,7 +94,7 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
             check_scalar(getattr(self, name), name, Integral, min_val=1)
         check_scalar(self.alpha, "alpha", Real, min_val=0)
         X, y = validate_data(self, X, y)
-        self.classes_, people = encode_classes(y)
+        self.classes_, people = encode_labels(y)
         self.blocks_ = self._geometry(blocks)
         require_memory(12 * len(X) * self.blocks_["query_pixels"].size, "cutting all the blocks")
 

@@ -8,13 +8,14 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.errors import InputError
+from samefold.features.matrices import batches, canonical
 from samefold.features.scaling import Scaler
 from samefold.features.universum import KINDS, choose_pairs
 from samefold.features.widths import check_widths
+from samefold.methods.labels import best_labels, encode_labels, tally
 from samefold.methods.multiview import views
 
 BLOCK_VALUES = 2**22
@@ -36,14 +37,13 @@ class UniversumClassifier(ClassifierMixin, BaseEstimator):
         """Votes per class, with ties broken by summed margins; for two classes, the margin."""
         check_is_fitted(self)
         X = self.scaled(X)
-        step = max(1, BLOCK_VALUES // len(self.pairs_))
-        blocks = (X[start : start + step] for start in range(0, X.shape[0], step))
-        scores = np.vstack([tally(self._margins(block), self.pairs_) for block in blocks])
+        blocks = batches(X.shape[0], BLOCK_VALUES // len(self.pairs_))
+        scores = np.vstack([tally(self._margins(X[b]), len(self.classes_)) for b in blocks])
         return scores[:, 1] if len(self.classes_) == 2 else scores
 
     def predict(self, X: Any) -> np.ndarray:
         scores = self.decision_function(X)
-        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
+        return best_labels(self.classes_, scores)
 
     def scaled(self, X: Any) -> Any:
         """X as the fitted weights see it."""
@@ -69,10 +69,7 @@ class UniversumClassifier(ClassifierMixin, BaseEstimator):
             X, found = views.join_views(X, list(named.values()) if named else None)
             named = named or views.named_widths(found)
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
-        check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise InputError("a classifier needs two classes, and y has one class")
+        self.classes_, codes = encode_labels(y)
         self.pairs_ = np.column_stack(np.triu_indices(len(self.classes_), k=1))
         self.views_ = check_widths(named or {0: X.shape[1]}, X.shape[1])
         X = canonical(X)
@@ -118,24 +115,3 @@ class UniversumClassifier(ClassifierMixin, BaseEstimator):
             if not (is_number and (value >= 0 if zero else value > 0)):
                 wanted = f"{'whole ' * whole}number {'of at least' if zero else 'above'} 0"
                 raise InputError(f"{name} must be a {wanted}, not {value!r}")
-
-
-def tally(margins: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """A score for each row and class, highest for the winner of the pairs' vote."""
-    if len(pairs) == 1:
-        return margins * [1, -1]
-    first, second = (sparse.eye_array(pairs.max() + 1, format="csr")[side] for side in pairs.T)
-    wins = (margins > 0).astype(float)
-    summed = margins @ (first - second)
-    return wins @ first + (1 - wins) @ second + summed / (3 * (np.abs(summed) + 1))
-
-
-def canonical(X: Any) -> Any:
-    """Sparse rows without repeated entries, and with the 32-bit indices that scikit-learn takes."""
-    if not sparse.issparse(X):
-        return X
-    X = X.tocsr()
-    indices, indptr = sparse.safely_cast_index_arrays(X, np.int32)
-    rows = sparse.csr_array((X.data, indices, indptr), X.shape, copy=not X.has_canonical_format)
-    rows.sum_duplicates()
-    return rows

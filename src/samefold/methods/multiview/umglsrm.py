@@ -14,7 +14,8 @@ from samefold.errors import InputError
 from samefold.features.scaling import Scaler
 from samefold.limits import require_memory
 from samefold.methods.folds import inner_folds
-from samefold.methods.multiview.base import UniversumClassifier, tally
+from samefold.methods.labels import tally
+from samefold.methods.multiview.base import UniversumClassifier
 from samefold.methods.multiview.basis import FORMS
 from samefold.methods.multiview.design import Design
 from samefold.methods.multiview.newton import minimise
@@ -160,7 +161,7 @@ class UMGLSRM(UniversumClassifier):
             design = Design(rows, codes[train], self.views_, self.form)
             solutions = (self._solve(design, rows, universum, count, seed) for count in candidates)
             margins = (_margins(unseen, s.centres, s.coef, s.intercept) for s in solutions)
-            predicted = np.array([tally(m, self.pairs_).argmax(axis=1) for m in margins])
+            predicted = np.array([tally(m, len(self.classes_)).argmax(axis=1) for m in margins])
             hits = np.hstack([hits, predicted == codes[held_out]])
             if hits.shape[1] >= ENOUGH_VALIDATION_ROWS:
                 break

@@ -15,8 +15,9 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.svm import LinearSVC
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
+from samefold.features.matrices import canonical
 from samefold.limits import require_memory
-from samefold.methods.multiview.base import BLOCK_VALUES, UniversumClassifier, canonical
+from samefold.methods.multiview.base import BLOCK_VALUES, UniversumClassifier
 from samefold.methods.multiview.usvm_dual import solve_dual
 
 # liblinear beats a linear kernel matrix on very many points, and on many with few columns.

@@ -12,7 +12,7 @@ from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.features.patches import as_images
-from samefold.methods.piecewise.labels import encode_labels
+from samefold.methods.labels import encode_labels
 from samefold.methods.piecewise.network import build_network, hidden_layer
 
 BATCH_PIXELS = 2**15

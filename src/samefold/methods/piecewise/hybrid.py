@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from samefold.features.unit_length import unit_length_scaling
 from samefold.limits import require_memory
 from samefold.methods.folds import Fold
+from samefold.methods.labels import encode_labels
 from samefold.methods.piecewise import training
-from samefold.methods.piecewise.labels import encode_labels
 from samefold.methods.piecewise.prediction import fold_planes, folded_outputs, scale_rows
 from samefold.methods.piecewise.selection import choose_setting
 

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from samefold.compiled import compiled
 from samefold.features.unit_length import unit_length_scaling
 from samefold.methods.folds import inner_folds
-from samefold.methods.piecewise.labels import encode_labels
+from samefold.methods.labels import encode_labels
 
 PRUNING_FOLDS = 5
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from math import isnan
+from math import inf, isnan
 
 import numpy as np
 
@@ -23,6 +23,7 @@ class Difference:
     estimate: Estimate
     p: float
     level: float
+    bound: float  # no difference can be larger
 
     @property
     def significant(self) -> bool:
@@ -30,7 +31,8 @@ class Difference:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return self.estimate.interval(self.level)
+        low, high = self.estimate.interval(self.level)
+        return max(low, -self.bound), min(high, self.bound)
 
 
 class Ranking:
@@ -77,7 +79,7 @@ class Ranking:
         estimates = [self.analysis.estimate(self.metric, self.scope, b, a) for a, b in pairs]
         adjusted, levels = holm([estimate.p for estimate in estimates])
         return {
-            second: Difference(estimate, float(p), float(level))
+            second: Difference(estimate, float(p), float(level), 1 if self.metric.percent else inf)
             for (first, second), estimate, p, level in zip(
                 pairs, estimates, adjusted, levels, strict=True
             )

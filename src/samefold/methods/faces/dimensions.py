@@ -1,4 +1,4 @@
-"""What RMMDLGE and GraphEmbedding do alike."""
+"""One fit for every dimension of a grid or sweep."""
 
 from collections import defaultdict
 from numbers import Integral
@@ -6,18 +6,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.utils.multiclass import type_of_target
-
-
-def encode_classes(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The classes, and each label's position among them."""
-    # scikit-learn's check warns of many classes with few rows, which is the usual case for faces.
-    if y.dtype.kind not in "iubU" and (kind := type_of_target(y)) not in ("binary", "multiclass"):
-        raise ValueError(f"Unknown label type: {kind}. A classifier needs discrete classes")
-    classes, codes = np.unique(y, return_inverse=True)
-    if len(classes) < 2:
-        raise ValueError("a classifier needs two classes, and y has one class")
-    return classes, codes
 
 
 def share_fits(
