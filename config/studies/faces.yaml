@@ -66,7 +66,8 @@ methods:
     estimator: samefold.GraphEmbedding
     params: {method: eigenfaces}
     # For methods that rank directions mostly by variance, the best number depends on the noise.
-    grid: &tuned_dimension {n_components: [40, 60, 30, 20, 100, 10]}
+    # Shares of the span: a count chosen on small inner folds means something else on all rows.
+    grid: &tuned_dimension {n_components: [0.35, 0.5, 0.2, 1.0, 0.1, 0.05]}
     label: Eigenfaces
     description: Principal components, then the nearest neighbour
   fisherfaces:

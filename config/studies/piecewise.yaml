@@ -85,7 +85,7 @@ studies:
     basis: stand-in
     datasets: [banana, ring, phoneme, magic_sample, spambase]
     methods: [hybrid_svm, svm_tree, linear_svm, rbf_svm]
-    split: {kind: holdout, train: 0.7, repeats: 2}
+    split: {kind: holdout, train: 0.7, repeats: 4}
     reference: hybrid_svm
     figures: [samefold.studies.piecewise.figures.prediction_cost]
     full:

@@ -34,6 +34,8 @@ def suitable_methods(dataset: Dataset, features: str | None) -> list[str]:
         "knn": n <= MOST_ROWS_FOR_NEIGHBOURS,
         "linear_svm": True,
         "rbf_svm": n <= MOST_ROWS_FOR_KERNELS,
+        # It takes the place of a kernel machine where that would be too slow.
+        "hybrid_svm": n > MOST_ROWS_FOR_KERNELS and not (dataset.is_sparse or has_images),
         "fld4": not (has_views or has_images) and width <= MOST_COLUMNS_FOR_FISHER and dense_enough,
         "mvml": has_views and n <= MANY_ROWS,
         "umglsrm": has_views and n <= MANY_ROWS and dataset.X.size <= MOST_VALUES_FOR_VIEWS,

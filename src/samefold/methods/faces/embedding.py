@@ -59,7 +59,8 @@ class GraphEmbedding(
     method : "eigenfaces", "fisherfaces", "lda", "mmc", "npe", "lpp", "mfa", "dlpp", "odp", "cmvm"
         or "mmda".
     n_components : by default n_classes - 1 for a method built on class means, and at least 60
-        for the others. No more than the training rows' rank are used.
+        for the others. No more than the training rows' rank are used. A float up to 1 is a
+        share of the dimensions that they can span.
     ridge : added to the denominator of a ratio, as a share of its mean eigenvalue. By default
         1; 10 for CMVM; next to nothing for Fisherfaces, which drops principal components instead.
 
@@ -78,7 +79,7 @@ class GraphEmbedding(
         self,
         method: str = "eigenfaces",
         *,
-        n_components: int | None = None,
+        n_components: float | None = None,
         ridge: float | None = None,
     ) -> None:
         self.method = method
@@ -88,11 +89,11 @@ class GraphEmbedding(
     def fit(self, X: Any, y: Any) -> Self:
         if self.method not in METHODS:
             raise InputError(f"unknown method {self.method!r}. {suggest(self.method, METHODS)}")
-        if self.n_components is not None:
-            check_scalar(self.n_components, "n_components", Integral, min_val=1)
         if self.ridge is not None:
             check_scalar(self.ridge, "ridge", Real, min_val=0, include_boundaries="neither")
         X, y = validate_data(self, X, y, dtype=np.float64)
+        if (asked := _as_count(self.n_components, X)) is not None:
+            check_scalar(asked, "n_components", Integral, min_val=1)
         self.classes_, self.codes_ = encode_labels(y)
         method, n_classes = METHODS[self.method], len(self.classes_)
         if method.needs_pairs and len(y) == n_classes:
@@ -108,7 +109,7 @@ class GraphEmbedding(
         values, vectors = _solve(*method.scatters(scores, self.codes_), method.ratio, ridge)
 
         usual = n_classes - 1 if method.from_means else max(n_classes - 1, USUAL_DIMENSION)
-        dimension = self.n_components or usual
+        dimension = asked or usual
         self.eigenvalues_, vectors = values[:dimension], vectors[:, :dimension]
         self.embedding_ = scores @ vectors
         self.components_ = (scores / variances @ vectors).T @ centred
@@ -124,7 +125,11 @@ class GraphEmbedding(
         self, X: Any, y: Any, X_test: Any, settings: list[dict[str, Any]], **fit_keywords: Any
     ) -> list[np.ndarray]:
         """Each setting's predictions. Those that differ only in n_components share one fit."""
-        return share_fits(self, X, y, X_test, settings, fit_keywords)
+        counted = [
+            setting | {"n_components": _as_count(setting.get("n_components", self.n_components), X)}
+            for setting in settings
+        ]
+        return share_fits(self, X, y, X_test, counted, fit_keywords)
 
     def predict_dimensions(self, X: Any, dimensions: Sequence[int | None]) -> list[np.ndarray]:
         """The predictions from only the leading components, for each number of them."""
@@ -147,6 +152,14 @@ class GraphEmbedding(
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, reset=False)
         return (X - self.mean_) @ self.components_.T
+
+
+def _as_count(n_components: Any, X: Any) -> Any:
+    """A float up to 1 is a share of the dimensions that the rows can span."""
+    if not (isinstance(n_components, float) and 0 < n_components <= 1):
+        return n_components
+    n, width = np.shape(X)
+    return max(1, round(n_components * min(n - 1, width)))
 
 
 def _principal_scores(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
+from matplotlib.ticker import LogLocator
 
 from samefold.report.items import Plot, Table
 from samefold.report.results import StudyResults
@@ -32,6 +33,8 @@ def prediction_cost(results: StudyResults) -> Iterator[Plot]:
         (markers[cell.method],) = axes.plot(cell.microseconds, 100 * cell.accuracy, **style)
         axes.set(title=cell.dataset, xscale="log")
         axes.margins(0.15)
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.minorticks_off()
     panels[0].set_ylabel("Accuracy (%)")
     panels[len(panels) // 2].set_xlabel("Prediction time per row (µs)")
     labels = [results.label(method) for method in markers]

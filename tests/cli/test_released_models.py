@@ -1,0 +1,61 @@
+"""Models that a release saved still open and predict the same, for every built-in estimator.
+
+Run this file to add a model for a new estimator. Never replace one: they stand for users' files.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from samefold.datasets.dataset import Dataset
+from samefold.evaluation.fitting import load_method
+from samefold.evaluation.model import Model
+from samefold.evaluation.saved_model import FORMAT_VERSION, describe_layout, load_model, save_model
+from samefold.settings.loading import load_configuration
+
+FOLDER = Path(__file__).with_name("released")
+METHODS = load_configuration().settings.methods
+CODES = np.arange(24) % 3
+WAVES = np.sin(np.outer(CODES + 1, np.arange(256)) / 3 + 1) / 3 + 0.5
+PIXELS = WAVES + np.cos(np.outer(np.arange(24), np.arange(256)) ** 1.1) / 10
+IMAGES = Dataset(PIXELS, np.array(list("abc"))[CODES], image_shape=(16, 16))
+TABLE = Dataset(PIXELS[:, :6], IMAGES.y)
+
+
+def own_classes(method):
+    return {code.path for code in METHODS[method].code() if code.path.startswith("samefold.")}
+
+
+@pytest.mark.parametrize("file", sorted(FOLDER.glob("*/*.samefold")), ids=lambda file: file.stem)
+def test_it_opens_without_trust_and_predicts_the_same(file):
+    saved = load_model(file)
+    data = IMAGES if saved.like.image_shape else TABLE
+    assert saved.model.predict(data.X).tolist() == saved.description["expected"]
+    assert len(set(saved.description["expected"])) > 1
+
+
+def unreleased():
+    """A method for each class that no saved model holds."""
+    covered = {path for file in FOLDER.glob("*/*.samefold") for path in own_classes(file.stem)}
+    for method in sorted(METHODS, key=lambda name: len(own_classes(name))):
+        if own_classes(method) - covered:
+            covered |= own_classes(method)
+            yield method
+
+
+def test_every_estimator_has_a_saved_model():
+    assert list(unreleased()) == []
+
+
+if __name__ == "__main__":
+    for name in unreleased():
+        fields = METHODS[name].model_dump(include={"estimator", "params", "steps"})
+        recipe, _ = load_method(fields | {"scale": None}, TABLE, ["all"])
+        needs_images = (recipe.takes_images() and not recipe.steps) or "median" in name
+        recipe, data = load_method(
+            fields | {"scale": None}, IMAGES if needs_images else TABLE, ["all"]
+        )
+        model = Model().fit(recipe, {}, data, 0, {})
+        description = {"layout": describe_layout(data), "expected": model.predict(data.X).tolist()}
+        save_model(FOLDER / f"format_{FORMAT_VERSION}" / f"{name}.samefold", model, description)
