@@ -22,8 +22,8 @@ from samefold.limits import GB, machine_memory
 from samefold.processes import exit_with_parent, kill_descendants
 
 POLL_SECONDS = 0.1
-IMPORT_SECONDS = 120
-READY = "ready"
+PAUSE_SECONDS = 120  # for imports or a compilation, which a timeout does not count
+PAUSE, RESUME = "pause", "resume"
 Start = Callable[[], Callable[[Split], Record]]
 
 
@@ -69,11 +69,27 @@ def _work(start: Start, splits: Sequence[Split], sender: Connection) -> None:
         def fit(split: Split) -> Record:
             return failed_record(split, reason)
 
-    sender.send(READY)
+    if "numba.core.event" in sys.modules:
+        _pause_while_compiling(sender)
+    sender.send(RESUME)
     for split in splits:
         record = fit(split)
         sys.stdout.flush()
         sender.send(record)
+
+
+def _pause_while_compiling(sender: Connection) -> None:
+    """Otherwise a short timeout would fail a method's first fit on a machine, and every retry."""
+    events = sys.modules["numba.core.event"]
+
+    class Listener(events.Listener):  # type: ignore[name-defined]
+        def on_start(self, event: object) -> None:
+            sender.send(PAUSE)
+
+        def on_end(self, event: object) -> None:
+            sender.send(RESUME)
+
+    events.register("numba:compile", Listener())
 
 
 def _await_record(
@@ -81,19 +97,25 @@ def _await_record(
 ) -> tuple[Record, bool]:
     """The split's record, and whether the child can go on."""
     allowed = limits.timeout or float("inf")
-    deadline = time.monotonic() + allowed + IMPORT_SECONDS * importing
+    pauses, working, paused = int(importing), 0.0, 0.0
     while True:
-        if receiver.poll(POLL_SECONDS):
+        started = time.monotonic()
+        has_news = receiver.poll(POLL_SECONDS)
+        if pauses and paused < PAUSE_SECONDS:
+            paused += time.monotonic() - started
+        else:
+            working += time.monotonic() - started
+        if has_news:
             try:
                 received = receiver.recv()
             except (EOFError, OSError):
                 return _death_record(child, split), False
-            if received != READY:
+            if isinstance(received, Record):
                 return received, True
-            deadline = time.monotonic() + allowed
+            pauses += 1 if received == PAUSE else -1
         elif not child.is_alive() and not receiver.poll():
             return _death_record(child, split), False
-        elif time.monotonic() > deadline:
+        elif working > allowed:
             message = f"exceeded the timeout of {allowed:g} s"
             return empty_record(split, status="timeout", message=message, retryable=True), False
         elif reason := _memory_excess(child, limits):

@@ -41,7 +41,9 @@ class Job:
     def save(self) -> None:
         text = json.dumps(vars(self))
         if not self.file.is_file() or self.file.read_bytes() != text.encode():
-            write_text(self.file, text)
+            # In place: no job reads it yet, and the next start repairs a damaged one.
+            self.file.parent.mkdir(parents=True, exist_ok=True)
+            self.file.write_bytes(text.encode())
 
     @classmethod
     def load(cls, file: Path) -> "Job":

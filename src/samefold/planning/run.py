@@ -1,6 +1,7 @@
 """The start of a run: one run per folder, and no trust in outputs without a good receipt."""
 
 import fcntl
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -76,4 +77,9 @@ def _lock_folder() -> None:
         raise InputError(
             f"Another run is already using {Path.cwd()}. Wait for it, or stop it."
         ) from None
+    except OSError as error:  # some network file systems have no locks
+        print(
+            f"Cannot lock this folder ({error.strerror}): start no second run here.",
+            file=sys.stderr,
+        )
     _held_locks.append(lock)
