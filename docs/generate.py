@@ -13,10 +13,17 @@ DOCS = Path(__file__).parent
 # Each paper's heading, and figures that show no dataset's images.
 PAPERS = {
     "fisher": ("Fisher thresholds", ["fisher/pairwise_line_chart"]),
-    "bayes": ("Bayesian max-margin projections", []),
+    "bayes": ("Bayesian max-margin projections", ["bayes_hrrp/noise_snr"]),
     "multiview": ("Universum multi-view learning", ["multiview/training_size"]),
     "faces": ("Multi-manifold face recognition", ["faces_noise/noise_gaussian"]),
-    "piecewise": ("Piecewise-linear SVMs", []),
+    "piecewise": ("Piecewise-linear SVMs", ["piecewise/prediction_cost"]),
+}
+WITH_SCORES = (*PAPERS, "piecewise_faces")
+CAUTIONS = {
+    "bayes": "Monk1, which no plane separates, dominates the mean gains over linear methods.",
+    "faces": "Read the gains under noise beside the two controls. MLGE's projections fit each "
+    "person's noise, which *MLGE (shared)* avoids, and *Median + MLGE* replaces the paper's "
+    "denoiser by a median filter. Gains far above the printed ones show how weak MLGE is there.",
 }
 VERDICTS = ("reproduced", "smaller", "inconclusive", "not reproduced", "not measured")
 CLAIM_COLUMNS = ("claim", "paper", "measured", "interval", "verdict", "basis")
@@ -64,6 +71,13 @@ def study_section(folder, claims):
     if claims:
         rows = [[claim[column].lstrip("'") for column in CLAIM_COLUMNS] for claim in claims]
         parts.append(table([column.capitalize() for column in CLAIM_COLUMNS], rows))
+    if folder.name in CAUTIONS:
+        parts.append(f"{CAUTIONS[folder.name]}\n")
+    if folder.name in WITH_SCORES:
+        metric = settings["metric"]
+        pooled = folder / "tables" / f"{metric}_by_dataset.md"
+        scores = pooled if pooled.exists() else pooled.with_stem(metric)
+        parts.append(scores.read_text(encoding="utf-8"))
     return parts
 
 
@@ -93,6 +107,10 @@ def verdicts_page(results, studies):
     )
 
 
+def repository(url):
+    return f"GitHub: {'/'.join(url.split('/')[3:5])}"
+
+
 def datasets_page(results, studies, settings):
     found = {}
     for study in studies:
@@ -100,7 +118,7 @@ def datasets_page(results, studies, settings):
     rows = []
     for name, facts in found.items():
         download = settings.downloads.get(settings.datasets[name].download)
-        source = "local" if download is None else download.wheel or f"[URL]({download.url})"
+        source = "local" if download is None else download.wheel or repository(download.url)
         shape = "×".join(map(str, facts["image_shape"] or ()))
         columns = shape or " + ".join(map(str, facts["n_features"]))
         sizes = [facts["n_samples"], columns, len(facts["class_counts"])]

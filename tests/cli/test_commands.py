@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from samefold.cli.choices import choose_split, suitable_methods
+from samefold.cli.choices import choose_split, looks_like_documents, suitable_methods
 from samefold.cli.flags import FLAGS
 from samefold.cli.study_file import write_study_file
 from samefold.datasets.dataset import Dataset
@@ -101,3 +101,19 @@ def test_a_study_file_is_replaced_only_if_unedited_and_for_the_same_data(tmp_pat
     assert file.read_text() == edited
     (tmp_path / "results" / "t-4").mkdir(parents=True)  # of a study in some other file
     assert write("third/t.csv", 1).name == "t-5.yaml"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("# 研究".encode("gbk"), "not in UTF-8"), (b"run:\n\t- a", "line 2"), (b"", "expected keys")],
+)
+def test_run_names_what_is_wrong_with_a_study_file(samefold, content, cause):
+    Path("s.yaml").write_bytes(content)
+    message = samefold("run", "s.yaml")[0]
+    assert message.startswith("s.yaml")
+    assert cause in message
+
+
+@pytest.mark.parametrize(("width", "value", "expected"), [(1000, 1, 1), (1000, -1, 0), (20, 1, 0)])
+def test_wide_sparse_counts_are_documents(width, value, expected):
+    assert looks_like_documents(Dataset(csr_array(value * np.eye(2, width)), [0, 1])) == expected

@@ -1,4 +1,4 @@
-"""What `compare` decides where the user has not: the methods and the folds."""
+"""What `compare` decides where the user has not: the methods, the scaling and the folds."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from samefold.errors import InputError
 
 USUAL_FOLDS, USUAL_SPLITS = 5, 10
 MANY_ROWS = 5_000  # from here on, one repeat is enough
+LEAST_WORDS = 1_000
 MOST_ROWS_FOR_KERNELS = 10_000
 MOST_ROWS_FOR_NEIGHBOURS = 100_000
 MOST_COLUMNS_FOR_FISHER = 500
@@ -45,6 +46,12 @@ def suitable_methods(dataset: Dataset, features: str | None) -> list[str]:
         "rmmdlge": has_images and has_blocks and n * n * width <= MOST_WORK_FOR_BLOCKS,
     }
     return [method for method, suitable in suits.items() if suitable]
+
+
+def looks_like_documents(dataset: Dataset) -> bool:
+    """Standardising such columns would make the rarest words weigh most."""
+    X = dataset.X
+    return dataset.is_sparse and X.shape[1] >= LEAST_WORDS and bool((X.data >= 0).all())
 
 
 def choose_split(

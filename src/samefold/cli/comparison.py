@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from samefold.cli.choices import choose_split, suitable_methods
+from samefold.cli.choices import choose_split, looks_like_documents, suitable_methods
 from samefold.cli.flags import in_flag_terms
 from samefold.cli.inspection import checked_settings, count_duplicates, describe_features, load_data
 from samefold.cli.study_file import write_study_file
@@ -40,6 +40,9 @@ def compare_methods(request: Request, out: Path, jobs: int | None) -> None:
     if dataset.X.dtype.kind == "c" and not settings.features:
         settings = checked_settings(data, request.given | {"features": "hrrp"})
         dataset = dataset.noting("The complex rows are taken for radar echoes (`features: hrrp`).")
+    if looks_like_documents(dataset) and not settings.scale:
+        settings = checked_settings(data, request.given | {"scale": "tfidf"})
+        dataset = dataset.noting("The sparse columns are taken for words (`scale: tfidf`).")
     methods = _choose_methods(request.methods, suitable_methods(dataset, settings.features))
     try:
         split, notes = choose_split(dataset, request.folds, request.repeats)

@@ -16,6 +16,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from samefold.errors import InputError
 from samefold.settings.loading import workflow_folder
+from samefold.settings.parsing import read_yaml
 
 STEPS_DONE = re.compile(r"(\d+) of (\d+) steps .* done")
 SECONDS_TO_STOP = 10
@@ -26,6 +27,8 @@ def run_workflow(
     config: Path | None, out: Path, jobs: int | None, options: Sequence[str] = ()
 ) -> list[str]:
     """Return the run's closing lines; if it fails, raise them."""
+    if config:
+        read_yaml(config)  # Snakemake reads it first, and its errors name neither file nor line
     command = [sys.executable, "-P", "-m", "samefold.cli.engine", str(os.getpid())]
     command += ["--configfile", str(config.absolute())] if config else []
     command += ["--snakefile", str(workflow_folder() / "Snakefile")]

@@ -16,9 +16,11 @@ Model = TypeVar("Model", bound=BaseModel)
 def read_yaml(file: Path) -> dict[str, Any]:
     """YAML 1.2, in which `1e-3` is a number, `no` is text and a repeated key is an error."""
     try:
-        content = YAML(typ="safe", pure=True).load(file.read_bytes())
+        content = YAML(typ="safe", pure=True).load(file.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{file} is not in UTF-8. Save it with that encoding.") from None
     except MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         problem = str(error.problem)
@@ -26,10 +28,10 @@ def read_yaml(file: Path) -> dict[str, Any]:
             problem = problem.partition(" with value")[0]
         raise InputError(f"{file}{line}: {problem}.") from None
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
-        raise InputError(f"{file} is not YAML in UTF-8: {error}") from None
-    if not isinstance(content, dict | None):
+        raise InputError(f"{file} is not valid YAML: {error}") from None
+    if not isinstance(content, dict):
         raise InputError(f"{file}: expected keys such as `datasets:` and `studies:`.")
-    return content or {}
+    return content
 
 
 def validate(model: type[Model], content: Any, file: Path, under: tuple[str, ...] = ()) -> Model:
