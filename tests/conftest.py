@@ -15,6 +15,9 @@ from hypothesis import settings
 
 REPOSITORY = Path(__file__).parents[1]
 
+# Some tests fork from this process, and a fork hangs in OpenMP once that has started threads.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -23,7 +26,6 @@ class Project:
     def __init__(self, folder):
         self.folder = folder
         self.config = {"datasets": {}, "methods": {}, "studies": {}}
-        self.environment = {}
         self.output = ""
 
     def write(self, name, text):
@@ -40,6 +42,11 @@ class Project:
         self.write(f"{name}.csv", "\n".join(["p,q,r,s,label", *lines, ""]))
         self.config["datasets"][name] = {"path": f"{name}.csv", "label": "label"}
 
+    @staticmethod
+    def environment():
+        """The workflow has to limit threads by itself."""
+        return {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
+
     def command(self, *options):
         self.write("study.yaml", json.dumps(self.config))
         snakemake = [sys.executable, "-m", "snakemake", "-s", str(REPOSITORY / "Snakefile")]
@@ -49,7 +56,7 @@ class Project:
         return subprocess.Popen(
             self.command(*options),
             cwd=self.folder,
-            env=os.environ | self.environment,
+            env=self.environment(),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
