@@ -1,6 +1,5 @@
 """The commands that start the workflow, as processes."""
 
-import os
 import shlex
 import signal
 import subprocess
@@ -40,7 +39,7 @@ def run(project):
         done = subprocess.run(
             [*SAMEFOLD, *shlex.split(arguments)],
             cwd=project.folder,
-            env=os.environ | project.environment,
+            env=project.environment(),
             capture_output=True,
             text=True,
         )
