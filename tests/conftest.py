@@ -26,6 +26,7 @@ class Project:
     def __init__(self, folder):
         self.folder = folder
         self.config = {"datasets": {}, "methods": {}, "studies": {}}
+        self.variables = {}
         self.output = ""
 
     def write(self, name, text):
@@ -42,10 +43,10 @@ class Project:
         self.write(f"{name}.csv", "\n".join(["p,q,r,s,label", *lines, ""]))
         self.config["datasets"][name] = {"path": f"{name}.csv", "label": "label"}
 
-    @staticmethod
-    def environment():
+    def environment(self):
         """The workflow has to limit threads by itself."""
-        return {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
+        unlimited = {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
+        return unlimited | self.variables
 
     def command(self, *options):
         self.write("study.yaml", json.dumps(self.config))

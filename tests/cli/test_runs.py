@@ -126,7 +126,7 @@ def test_the_wheel_runs_a_study_and_leaves_its_installation_alone(project, run, 
         archive.extractall(installed := tmp_path / "安装 here")
     files = set(installed.rglob("*"))
 
-    project.environment = {"PYTHONPATH": str(installed), "PYTHONDONTWRITEBYTECODE": "1"}
+    project.variables = {"PYTHONPATH": str(installed), "PYTHONDONTWRITEBYTECODE": "1"}
     project.write(
         "s.yaml", "studies: {s: {datasets: c, methods: fld4}}\ndatasets: {c: {path: cells.csv}}"
     )
