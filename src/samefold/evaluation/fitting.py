@@ -59,9 +59,7 @@ class Fitter:
     def _fill(self, record: Record, split: Split, inputs: Setting | None) -> None:
         seed = seed_of(self.method_seed, split)
         split_seed = seed_of(self.split_seed, split)
-        # For estimators that draw from the global generators.
-        random.seed(seed)
-        np.random.seed(seed)
+        seed_globals(seed)
         recipe, train = self.recipe, self.dataset.take(split.train)
         X_test, truth = self.dataset.X[split.test], self.dataset.class_codes()[split.test]
         if inputs is None:
@@ -110,6 +108,12 @@ class Fitter:
                 if (array := np.array(value)).dtype.kind not in "biufcU":
                     raise TypeError(f"{reference['path']} must keep arrays of numbers or text")
                 record.kept[name] = array
+
+
+def seed_globals(seed: int) -> None:
+    """For estimators that draw from the global generators."""
+    random.seed(seed)
+    np.random.seed(seed)
 
 
 def load_method(

@@ -7,6 +7,7 @@ from scipy.special import expit, ndtr
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from samefold.features.matrices import batches
 from samefold.limits import require_memory
 from samefold.methods.labels import best_labels, encode_labels, tally
 
@@ -104,9 +105,7 @@ def _solve_tall(
     require_memory(8 * (len(rows) + 4) * width**2, f"a {width}×{width} scatter for each class")
     class_scatters = np.array([r.T @ r for r in rows])
     directions, scatters = np.empty_like(gaps), np.empty((len(pairs), 2))
-    step = max(1, BATCH_BYTES // (16 * width**2))
-    for start in range(0, len(pairs), step):
-        batch = slice(start, start + step)
+    for batch in batches(len(pairs), BATCH_BYTES // (16 * width**2)):
         both = class_scatters[pairs[batch]]
         w = np.linalg.solve(both.sum(axis=1) + ridge * np.eye(width), gaps[batch, :, None])
         directions[batch] = w[..., 0]

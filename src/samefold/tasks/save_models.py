@@ -1,5 +1,4 @@
 import json
-import random
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from samefold.datasets.store import load_dataset
-from samefold.evaluation.fitting import empty_record, failed_record, load_method
+from samefold.evaluation.fitting import empty_record, failed_record, load_method, seed_globals
 from samefold.evaluation.inputs import make_inputs
 from samefold.evaluation.model import Model
 from samefold.evaluation.records import Record, load_block
@@ -70,8 +69,7 @@ def _refit(
         stage, seed = "refitting on all rows", task["method_seed"]
         try:
             recipe, data = load_method(task["recipe"], whole, task["views"])
-            random.seed(seed)
-            np.random.seed(seed)
+            seed_globals(seed)
             params, _ = tune(recipe, data, seed, task["split_seed"])
             inputs = make_inputs(recipe, data, task["split_seed"])
             model = Model().fit(recipe, params, data, seed, inputs)
@@ -97,8 +95,7 @@ def _refit(
 def _require_same(loaded: Model, fitted: Model, X: Any) -> None:
     predictions = []
     for model in (loaded, fitted):
-        random.seed(0)
-        np.random.seed(0)
+        seed_globals(0)
         predictions.append(model.predict_codes(X))
     if not np.array_equal(predictions[0], predictions[1]):
         raise ValueError("it predicts differently from the fitted model")

@@ -12,10 +12,11 @@ from sklearn.base import (
     ClassNamePrefixFeaturesOutMixin,
     TransformerMixin,
 )
-from sklearn.utils import check_random_state, gen_batches
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 from tqdm import trange
 
+from samefold.features.matrices import batches
 from samefold.limits import require_memory
 from samefold.methods.bayes.basis import Basis
 from samefold.methods.bayes.checks import check_fit
@@ -171,7 +172,7 @@ def truncate(scores: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndar
     leads = scores[rows, codes, None] - scores
     leads[rows, codes] = np.inf
     masses, shifts = np.empty(len(scores)), np.empty_like(scores)
-    for batch in gen_batches(len(scores), max(1, BATCH_VALUES // (len(NODES) * scores.shape[1]))):
+    for batch in batches(len(scores), BATCH_VALUES // (len(NODES) * scores.shape[1])):
         gaps = leads[batch].T[:, None] + NODES[:, None]  # (classes, nodes, rows)
         below = ndtr(gaps) + 1e-300
         joint = NODE_WEIGHTS[:, None] * below.prod(axis=0) + 1e-300

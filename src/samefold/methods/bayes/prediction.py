@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import softmax
 
+from samefold.features.matrices import batches
 from samefold.methods.bayes.engine import Draw
 from samefold.methods.bayes.partition import Partition, with_constant
 
@@ -28,9 +29,9 @@ def average(
     function: Callable[[np.ndarray], np.ndarray],
 ) -> np.ndarray:
     """The mean over draws and clusters of a function of the experts' (rows, outputs) scores."""
-    batches = []
-    for start in range(0, len(X), BATCH_ROWS):
-        batch = X[start : start + BATCH_ROWS]
+    totals = []
+    for part in batches(len(X), BATCH_ROWS):
+        batch = X[part]
         rows, total = with_constant(batch), np.zeros(1)
         for draw, weight in zip(draws, weights, strict=True):
             shares = memberships(draw, batch, log_gates)
@@ -40,5 +41,5 @@ def average(
             shares *= weight / np.bincount(row, shares)[row]
             values = function(scores).T * shares
             total = total + np.column_stack([np.bincount(row, column) for column in values])
-        batches.append(total)
-    return np.vstack(batches)
+        totals.append(total)
+    return np.vstack(totals)

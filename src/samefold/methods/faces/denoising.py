@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, sparse
 
-from samefold.features.matrices import squared_distances
+from samefold.features.matrices import batches, squared_distances
 from samefold.methods.faces.neighbours import heat, neighbour_graph
 
 PATCH_SIDE = 6
@@ -77,15 +77,14 @@ def denoise(images: np.ndarray, kernel: np.ndarray) -> np.ndarray:
     """Filter each image, again and again, pulling in the pixels that lie far from the result."""
     smooth = Convolution(kernel, images.shape[1:])
     denoised = np.empty_like(images)
-    step = max(1, BATCH_PIXELS // images[0].size)
-    for start in range(0, len(images), step):
-        noisy = images[start : start + step]
+    for batch in batches(len(images), BATCH_PIXELS // images[0].size):
+        noisy = images[batch]
         filtered = smooth(noisy)
         for _ in range(CLIPPINGS):
             residuals = noisy - filtered
             limit = CLIP_AT * _medians(np.abs(residuals))
             filtered = smooth(filtered + np.minimum(np.maximum(residuals, -limit), limit))
-        denoised[start : start + step] = filtered
+        denoised[batch] = filtered
     return denoised
 
 

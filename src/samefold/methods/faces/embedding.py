@@ -16,7 +16,7 @@ from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.errors import InputError, suggest
-from samefold.features.matrices import squared_distances
+from samefold.features.matrices import batches, squared_distances
 from samefold.limits import require_memory
 from samefold.methods.faces import graphs
 from samefold.methods.faces.dimensions import share_fits
@@ -134,12 +134,13 @@ class GraphEmbedding(
     def predict_dimensions(self, X: Any, dimensions: Sequence[int | None]) -> list[np.ndarray]:
         """The predictions from only the leading components, for each number of them."""
         projected = self._project(X)
-        step = max(1, BATCH_VALUES // len(self.embedding_))
-        batches = np.split(projected, range(step, len(projected), step))
+        parts = batches(len(projected), BATCH_VALUES // len(self.embedding_))
         predictions = []
         for d in dimensions:
             known = self.embedding_[:, :d]
-            nearest = [squared_distances(rows[:, :d], known).argmin(axis=1) for rows in batches]
+            nearest = [
+                squared_distances(projected[rows, :d], known).argmin(axis=1) for rows in parts
+            ]
             predictions.append(self.classes_[self.codes_[np.concatenate(nearest)]])
         return predictions
 

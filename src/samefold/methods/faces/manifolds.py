@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from samefold.features.blocks import OUTSIDE
-from samefold.features.matrices import squared_distances
+from samefold.features.matrices import batches, squared_distances
 from samefold.methods.faces.neighbours import heat, nearest
 
 BATCH_VALUES = 2**18
@@ -39,8 +39,7 @@ def link_blocks(
     first_images = np.searchsorted(people, people)
 
     step = max(BATCH_VALUES // (n_images * windows.shape[1]), LEAST_BATCH)
-    for start in range(0, n_images, step):
-        batch = slice(start, start + step)
+    for batch in batches(n_images, step):
         rows = np.arange(len(images[batch]))[:, None]
         own_images = np.where(
             is_real[batch], first_images[batch, None] + ranks, images[batch, None]

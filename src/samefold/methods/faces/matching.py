@@ -3,6 +3,7 @@
 import numpy as np
 
 from samefold.features.blocks import OUTSIDE
+from samefold.features.matrices import batches
 from samefold.methods.faces.neighbours import nearest
 
 BATCH_VALUES = 2**17  # of distances at a time, so that they stay in the processor's cache
@@ -30,9 +31,7 @@ def manifold_distance(
     extended = np.concatenate([queries, np.ones_like(queries[:, :1])], axis=1)
 
     squared = np.empty((n_positions, n_queries), np.float32)
-    step = max(1, BATCH_VALUES // (windows.shape[1] * n_images * n_queries))
-    for start in range(0, n_positions, step):
-        batch = slice(start, start + step)
+    for batch in batches(n_positions, BATCH_VALUES // (windows.shape[1] * n_images * n_queries)):
         candidates = terms[windows[batch]].reshape(len(windows[batch]), -1, n_axes + 1)
         if n_matches == 1:
             (candidates @ extended[batch]).min(axis=1, out=squared[batch])

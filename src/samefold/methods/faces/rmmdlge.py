@@ -6,11 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state, check_scalar, gen_batches
+from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.errors import InputError
 from samefold.features.blocks import WINDOW, Geometry, block_geometry, checked_shape, cut_blocks
+from samefold.features.matrices import batches
 from samefold.features.resize import resize_image
 from samefold.limits import require_memory
 from samefold.methods.faces import denoising, manifolds
@@ -166,11 +167,11 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
         # Mild shrinking smears impulse noise without averaging it away, so it waits.
         if height <= MILD_SHRINKING * shape[0]:
             shape = (height, width)
-        batches = []
-        for rows in gen_batches(len(X), max(1, denoising.BATCH_PIXELS // X.shape[1])):
+        parts = []
+        for rows in batches(len(X), denoising.BATCH_PIXELS // X.shape[1]):
             grey = X[rows].reshape(-1, height, width, channels).mean(axis=3, dtype=np.float64)
-            batches.append(_resized(((grey - darkest) / span).astype(np.float32), shape))
-        return np.concatenate(batches)
+            parts.append(_resized(((grey - darkest) / span).astype(np.float32), shape))
+        return np.concatenate(parts)
 
     def _finish_images(self, images: np.ndarray) -> np.ndarray:
         if self.kernel_ is not None:
@@ -201,7 +202,7 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
         windows = self.blocks_["gallery_windows"]
         distances = np.empty((len(images), len(self.classes_)))
         step = int(np.clip(QUERY_BLOCKS_PER_BATCH // len(windows), 1, 512))
-        for batch in gen_batches(len(images), step):
+        for batch in batches(len(images), step):
             queries = self._queries(images[batch])
             for person, gallery in enumerate(self.gallery_):
                 projected = self.components_[person, :dimension] @ queries

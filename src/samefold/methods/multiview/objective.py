@@ -15,6 +15,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from samefold.features.matrices import batches
 from samefold.methods.multiview.design import Design, Slots
 
 BIAS_PENALTY = 1e-4
@@ -159,9 +160,8 @@ def objectives(
 ) -> Iterator[Objective]:
     """All pairs of classes, in batches of bounded memory."""
     values = max(design.width, 2 * design.sizes.max() * len(design.spans))
-    step = max(1, BATCH_VALUES // (values * (affinities.shape[1] + 1)))
-    for start in range(0, len(design.pairs), step):
-        yield Objective(design, slice(start, start + step), affinities, universum, penalties)
+    for batch in batches(len(design.pairs), BATCH_VALUES // (values * (affinities.shape[1] + 1))):
+        yield Objective(design, batch, affinities, universum, penalties)
 
 
 def inner(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.svm import LinearSVC
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from samefold.features.matrices import canonical
+from samefold.features.matrices import batches, canonical
 from samefold.limits import require_memory
 from samefold.methods.multiview.base import BLOCK_VALUES, UniversumClassifier
 from samefold.methods.multiview.usvm_dual import solve_dual
@@ -171,9 +171,8 @@ class UniversumSVC(UniversumClassifier):
     def _margins(self, X: Any) -> np.ndarray:
         if self.kernel == "linear":
             return X @ self.coef_.T + self.intercept_
-        step = max(1, BLOCK_VALUES // (2 * self.rows_.shape[0]))
-        blocks = (X[start : start + step] for start in range(0, X.shape[0], step))
-        return np.vstack([self._rbf_margins(block) for block in blocks])
+        blocks = batches(X.shape[0], BLOCK_VALUES // (2 * self.rows_.shape[0]))
+        return np.vstack([self._rbf_margins(X[block]) for block in blocks])
 
     def _rbf_margins(self, X: Any) -> np.ndarray:
         """For the midpoint u of a and b, |x-u|² = (|x-a|² + |x-b|²)/2 - |a-b|²/4."""
