@@ -6,17 +6,15 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     Field,
     JsonValue,
-    NonNegativeInt,
     PositiveInt,
-    StrictInt,
     ValidationInfo,
     field_validator,
     model_validator,
 )
 
-from samefold.settings.base import DottedPath, LocalPath, OneOrMore, Section
+from samefold.settings.base import DottedPath, LocalPath, Section
+from samefold.settings.reading import ReadSettings
 
-Column = StrictInt | str
 Scale = Literal["standard", "views", "tfidf", "none"]
 Basis = Literal["paper", "stand-in", "simulation"]
 
@@ -49,29 +47,6 @@ class Download(Section):
         ]
 
 
-class ReadSettings(Section):
-    """How to read a file. `datasets.readers.ReadOptions` receives these."""
-
-    label: Column | None = None
-    groups: Column | None = None
-    drop: Annotated[list[Column], OneOrMore] = []
-    keep: Annotated[list[Column], OneOrMore] = []
-    categorical: Annotated[list[Column], OneOrMore] = []
-    missing: Annotated[list[StrictInt | float | str], OneOrMore] = []
-    drop_unlabelled: bool = False
-    header: bool | None = None
-    skip_rows: NonNegativeInt = 0
-    separator: Annotated[str, Field(pattern=r"^(tab|space|[^\r\n\"])$")] | None = None
-    decimal: Literal["point", "comma"] | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-    variables: Annotated[list[str], OneOrMore] = []
-    samples_in: Literal["rows", "columns"] | None = None
-    image_shape: tuple[PositiveInt, PositiveInt] | Literal[False] | None = None
-    resize: tuple[PositiveInt, PositiveInt] | None = None
-    colour: bool = False
-
-
 class DatasetSettings(ReadSettings):
     download: str | None = None
     path: Path | None = None
@@ -83,6 +58,7 @@ class DatasetSettings(ReadSettings):
     features: Literal["hrrp", "image_views"] | None = None
     scale: Scale | None = None
     seed_name: str | None = None  # stands for the dataset's name in seeds, so it can be renamed
+    positive: str | None = None  # the class for two-class metrics; the rarer one, if unset
     basis: Basis = "paper"
     credit: str = ""
     terms: str = ""

@@ -6,8 +6,9 @@ from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_v
 
 from samefold.settings.base import DottedPath, OneOrMore, Section
 from samefold.settings.claims import Claim
-from samefold.settings.data import Basis, Column, Scale
+from samefold.settings.data import Basis, Scale
 from samefold.settings.methods import MethodOverride
+from samefold.settings.reading import Column
 
 Fraction = Annotated[float, Field(gt=0, lt=1)]
 

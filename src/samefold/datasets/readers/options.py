@@ -10,7 +10,7 @@ Column = str | int
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The fields of `settings.data.ReadSettings`, and what the workflow adds."""
+    """The fields of `settings.reading.ReadSettings`, and what the workflow adds."""
 
     label: Column | None = None
     groups: Column | None = None
