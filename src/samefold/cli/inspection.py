@@ -34,9 +34,10 @@ def inspect_data(data: Path, given: dict[str, Any], as_json: bool) -> None:
     dataset = load_data(data, checked_settings(data, given))
     duplicates, conflicting = count_duplicates(dataset)
     notes = [in_flag_terms(note) for note in dataset.notes]
+    summary = dataset.summary()
     if as_json:
         counts = {"duplicate_rows": duplicates, "conflicting_duplicates": conflicting}
-        facts = dataset.summary() | counts | {"columns": dataset.columns, "notes": notes}
+        facts = summary | counts | {"columns": dataset.columns, "notes": notes}
         print(json.dumps(facts, indent=1))
         return
 
@@ -47,7 +48,9 @@ def inspect_data(data: Path, given: dict[str, Any], as_json: bool) -> None:
         "Features": describe_features(dataset),
         "Label": dataset.label_name,
         "Classes": f"{len(classes)} ({', '.join(classes[:MOST_CLASSES_SHOWN])}{more})",
-        "Groups": dataset.summary()["n_groups"] or None,
+        "Groups": summary["n_groups"] or None,
+        "Test rows": summary["n_test"] or None,
+        "Points in time": summary["n_times"] or None,
         "Missing values": dataset.n_missing,
         "Duplicate rows": f"{duplicates}"
         + f" ({conflicting} with another label)" * (conflicting > 0),

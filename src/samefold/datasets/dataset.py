@@ -30,6 +30,10 @@ class Dataset:
     label_name: str = ""
     notes: tuple[str, ...] = ()  # how the file was read, and what was left out
     reading: dict[str, Any] = field(default_factory=dict)  # to read a new file the same way
+    is_test: np.ndarray | None = None  # a mask of the rows that were given as the test set
+    order: np.ndarray | None = None  # each row's time as a rank; rows of one moment share it
+    unordered: bool = False  # the user said that the rows' order means nothing
+    vouched: tuple[int, ...] = ()  # positions of the columns that the user named as features
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "y", np.asarray(self.y).astype(str))
@@ -73,8 +77,10 @@ class Dataset:
             self,
             X=self.X[rows],
             y=self.y[rows],
-            groups=None if self.groups is None else self.groups[rows],
             extras={name: values[rows] for name, values in self.extras.items()},
+            groups=None if self.groups is None else self.groups[rows],
+            is_test=None if self.is_test is None else self.is_test[rows],
+            order=None if self.order is None else self.order[rows],
         )
 
     def noting(self, note: str) -> "Dataset":
@@ -98,6 +104,7 @@ class Dataset:
             categories={
                 new: self.categories[old] for new, old in enumerate(kept) if old in self.categories
             },
+            vouched=tuple(new for new, old in enumerate(kept) if old in self.vouched),
         )
 
     def as_square_images(self) -> "Dataset":
@@ -121,6 +128,8 @@ class Dataset:
             "label": self.label_name,
             "class_counts": self.class_counts,
             "n_groups": 0 if self.groups is None else len(np.unique(self.groups)),
+            "n_test": 0 if self.is_test is None else int(self.is_test.sum()),
+            "n_times": 0 if self.order is None else len(np.unique(self.order)),
             "default_scale": self.default_scale,
             "notes": list(self.notes),
         }

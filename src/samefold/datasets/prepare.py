@@ -45,7 +45,7 @@ def resize_images(dataset: Dataset, size: list[int]) -> Dataset:
     if list(shape[:2]) == list(size):
         return dataset
     X = resize_rows(dataset.X, shape, size)
-    return replace(dataset, X=X, columns=(), image_shape=(*size, *shape[2:]))
+    return replace(dataset, X=X, columns=(), vouched=(), image_shape=(*size, *shape[2:]))
 
 
 def _drop_small_classes(dataset: Dataset, least: int) -> Dataset:

@@ -6,6 +6,7 @@ from samefold.datasets.dataset import Dataset
 from samefold.storage import load_arrays, load_description, save_arrays
 
 SPARSE_PARTS = ("data", "indices", "indptr")
+OPTIONAL_ARRAYS = ("groups", "is_test", "order")
 
 
 def save_dataset(path: Path, dataset: Dataset) -> dict[str, int]:
@@ -16,8 +17,9 @@ def save_dataset(path: Path, dataset: Dataset) -> dict[str, int]:
         arrays |= {part: getattr(rows, part) for part in SPARSE_PARTS}
     else:
         arrays["X"] = dataset.X
-    if dataset.groups is not None:
-        arrays["groups"] = dataset.groups
+    for name in OPTIONAL_ARRAYS:
+        if getattr(dataset, name) is not None:
+            arrays[name] = getattr(dataset, name)
     arrays |= {f"extras/{i}": values for i, values in enumerate(dataset.extras.values())}
     description = {
         "summary": dataset.summary(),
@@ -27,6 +29,8 @@ def save_dataset(path: Path, dataset: Dataset) -> dict[str, int]:
         "column_major": dataset.column_major,
         "extras": list(dataset.extras),
         "reading": dataset.reading,
+        "unordered": dataset.unordered,
+        "vouched": [int(column) for column in dataset.vouched],
     }
     save_arrays(path, arrays, description)
     return {"n_rows": len(dataset.y), "n_values": int(dataset.X.size)}
@@ -53,4 +57,8 @@ def load_dataset(path: Path) -> Dataset:
         label_name=summary["label"],
         notes=tuple(summary["notes"]),
         reading=description["reading"],
+        is_test=arrays.get("is_test"),
+        order=arrays.get("order"),
+        unordered=description.get("unordered", False),
+        vouched=tuple(description.get("vouched", ())),
     )

@@ -110,6 +110,7 @@ def read_table(table: Table, options: ReadOptions) -> Dataset:
             for wanted, name in zip(options.extras, extras, strict=True)
         },
         label_name=label[0],
+        vouched=tuple(position for position, name in enumerate(free) if name in kept),
         notes=tuple(notes),
         reading={"names": names, "header": bool(table.header), "decimal": decimal},
     )
