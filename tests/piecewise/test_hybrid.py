@@ -6,6 +6,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from samefold import HybridLinearSVC, LinearSVMTree
+from samefold.methods.folds import inner_folds
 from samefold.methods.piecewise import training
 from samefold.methods.piecewise.selection import choose_setting, descend
 
@@ -83,8 +84,9 @@ def test_the_search_keeps_groups_apart_and_finds_the_best_setting():
         lead = 0.3 * (alpha == 1e-3) + 0.3 * (n_groups == 16)
         return lead * (2 * codes[fold[1], None] - 1)
 
-    assert choose_setting(trial, codes, groups, None, None, 0) == (1e-3, 16)
-    assert choose_setting(trial, codes, groups, 0.5, None, 0) == (0.5, 16)
+    folds = inner_folds(codes, 4, 0, groups)
+    assert choose_setting(trial, codes, folds, None, None) == (1e-3, 16)
+    assert choose_setting(trial, codes, folds, 0.5, None) == (0.5, 16)
     assert descend([1, 2, 3, 4, 5], 2, lambda value: abs(value - 4)) == 4
 
 

@@ -10,9 +10,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from samefold.features.matrices import batches
 from samefold.limits import require_memory
 from samefold.methods.labels import best_labels, encode_labels, tally
+from samefold.methods.parameters import require_positive
 
 THRESHOLDS = ("midpoint", "weighted", "prior", "prior_plus", "bayes")
 BATCH_BYTES = 2**26
+WIDEST_MARGIN = 1e6
 
 
 class FisherDiscriminant(ClassifierMixin, BaseEstimator):
@@ -45,8 +47,7 @@ class FisherDiscriminant(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         if self.threshold not in THRESHOLDS:
             raise ValueError(f"threshold must be one of {THRESHOLDS}, not {self.threshold!r}")
-        if not self.ridge > 0:
-            raise ValueError(f"ridge must be above 0, not {self.ridge!r}")
+        require_positive(ridge=self.ridge)
         X, y = validate_data(self, X, y, dtype=np.float64)
         self.classes_, codes = encode_labels(y)
         sizes = np.bincount(codes)
@@ -78,8 +79,12 @@ class FisherDiscriminant(ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Votes per class, with ties broken by summed margins; for two classes, the margin."""
-        scores = tally(self.pair_margins(X).clip(-1e6, 1e6), len(self.classes_))
-        return scores[:, 1] if len(self.classes_) == 2 else scores
+        margins = self.pair_margins(X).clip(-WIDEST_MARGIN, WIDEST_MARGIN)
+        if len(self.classes_) > 2:
+            return tally(margins, len(self.classes_))
+        if np.isinf(self.thresholds_[0]):  # one class always wins, but the projection still ranks
+            margins += np.arcsinh(np.asarray(X, float) @ self.coef_.T / self.separations_)
+        return -margins[:, 0]
 
     def predict(self, X: Any) -> np.ndarray:
         scores = self.decision_function(X)

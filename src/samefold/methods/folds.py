@@ -1,4 +1,4 @@
-"""Stratified divisions of rows, for the workflow's splits and for estimators' own validation.
+"""Divisions of rows, for the workflow's splits and for estimators' own validation.
 
 They depend on which rows share a class or a group, never on what these are called.
 """
@@ -11,9 +11,22 @@ Fold = tuple[np.ndarray, np.ndarray]  # training rows, held-out rows
 
 
 def inner_folds(
-    y: np.ndarray, folds: int, seed: int, groups: np.ndarray | None = None
+    y: np.ndarray,
+    folds: int,
+    seed: int,
+    groups: np.ndarray | None = None,
+    order: np.ndarray | None = None,
 ) -> list[Fold]:
-    """Folds that shrink to the smallest class; none if that has a single row or group."""
+    """Folds that shrink to the smallest class; none if that has a single row or group.
+
+    With `order`, each row's time, they are the forward folds that train on every class. The latest
+    comes first, because it trains on the most rows and some callers use only the first few.
+    """
+    for name, values in {"groups": groups, "order": order}.items():
+        if values is not None and len(values) != len(y):
+            raise ValueError(f"{name} has {len(values)} values for {len(y)} rows")
+    if order is not None:
+        return with_every_class(y, forward(order, folds, groups)[::-1])
     folds = min(folds, int(class_sizes(y, groups).min()))
     return with_every_class(y, kfold(y, folds, seed, groups)) if folds > 1 else []
 
@@ -88,6 +101,79 @@ def per_class(y: np.ndarray, train: float, seed: int, groups: np.ndarray | None 
     for rows, size in zip(_shuffled_classes(y, seed), wanted, strict=True):
         training[rows[allowed[rows]][:size]] = True
     return np.flatnonzero(training), np.flatnonzero(~training if groups is None else ~allowed)
+
+
+def forward(order: np.ndarray, folds: int, groups: np.ndarray | None = None) -> list[Fold]:
+    """Cut time into `folds + 1` periods. Each but the first is held out from all before it.
+
+    Rows with the same time stay together, so there may be fewer folds. A group that lies on both
+    sides of a fold keeps its rows on one side only.
+    """
+    periods = _periods(order, folds + 1, groups)
+    sides = [(periods < period, periods == period) for period in range(1, periods.max() + 1)]
+    return _with_groups_apart(sides, groups)
+
+
+def blocked(order: np.ndarray, folds: int, groups: np.ndarray | None = None) -> list[Fold]:
+    """Cut time into `folds` periods, each held out from the rest. Ties and groups: as `forward`."""
+    periods = _periods(order, folds, groups)
+    sides = [(periods != period, periods == period) for period in range(periods.max() + 1)]
+    return _with_groups_apart(sides, groups)
+
+
+def _periods(order: np.ndarray, n_periods: int, groups: np.ndarray | None) -> np.ndarray:
+    """Each row's period. They end between groups, unless that leaves one of them very short."""
+    _, times, counts = np.unique(order, return_inverse=True, return_counts=True)
+    shares = np.cumsum(counts) / len(times)  # of the rows up to each time
+    if groups is not None:
+        groups = _by_appearance(groups)
+        group_ends, busy_until = np.zeros(groups.max() + 1, int), np.zeros(len(counts), int)
+        np.maximum.at(group_ends, groups, times)
+        np.maximum.at(busy_until, times, group_ends[groups])
+        between = np.flatnonzero(np.maximum.accumulate(busy_until) == np.arange(len(counts)))
+        periods = np.searchsorted(between[_even_ends(shares[between], n_periods)], times)
+        if np.bincount(periods, minlength=n_periods).min() >= len(times) / n_periods / 4:
+            return periods
+    return np.searchsorted(_even_ends(shares, n_periods), times)
+
+
+def _even_ends(shares: np.ndarray, n_parts: int) -> np.ndarray:
+    """Distinct positions in the rising `shares` that come nearest to equal parts of the whole."""
+    n_parts = min(n_parts, len(shares))
+    ends = [-1]
+    for part in range(1, n_parts + 1):
+        nearest = int(np.abs(shares - part / n_parts).argmin())
+        latest = len(shares) - 1 - (n_parts - part)
+        ends.append(min(max(nearest, ends[-1] + 1), latest))
+    return np.array(ends[1:])
+
+
+def _with_groups_apart(
+    sides: list[tuple[np.ndarray, np.ndarray]], groups: np.ndarray | None
+) -> list[Fold]:
+    """Folds from masks of training and held-out rows, less those with an empty side."""
+    if groups is not None:
+        groups = _by_appearance(groups)
+        sides = [_share_out_groups(training, held_out, groups) for training, held_out in sides]
+    return [
+        (np.flatnonzero(training), np.flatnonzero(held_out))
+        for training, held_out in sides
+        if training.any() and held_out.any()
+    ]
+
+
+def _share_out_groups(
+    training: np.ndarray, held_out: np.ndarray, groups: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Give each side its share of the groups that lie on both: those that lie most on it."""
+    in_training, in_held_out = np.bincount(groups, training), np.bincount(groups, held_out)
+    shared = np.flatnonzero((in_training > 0) & (in_held_out > 0))
+    shared = shared[np.argsort(in_training[shared] / in_held_out[shared], kind="stable")]
+    n_held_out = int(np.ceil(len(shared) * held_out.sum() / (held_out.sum() + training.sum())))
+    return (
+        training & ~np.isin(groups, shared[:n_held_out]),
+        held_out & ~np.isin(groups, shared[n_held_out:]),
+    )
 
 
 def _by_appearance(values: np.ndarray) -> np.ndarray:

@@ -5,6 +5,8 @@ from sklearn.utils.multiclass import type_of_target
 
 from samefold.errors import InputError
 
+TINY = 1e-300
+
 
 def encode_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each row's position among them."""
@@ -21,6 +23,23 @@ def best_labels(classes: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """`scores` has a column for each class or, for two classes, one for the second."""
     scores = scores.reshape(len(scores), -1)
     return classes[(scores[:, 0] > 0) * 1 if scores.shape[1] == 1 else scores.argmax(axis=1)]
+
+
+def leads(distances: np.ndarray, winners: np.ndarray) -> np.ndarray:
+    """Decisions from (rows, classes) distances: how much nearer a class is than its best rival.
+
+    `winners` are the nearest classes, with ties already broken.
+    """
+    rows = np.arange(len(distances))
+    decisions = distances[rows, winners, None] - distances
+    decisions[rows, winners] = -np.inf
+    decisions[rows, winners] = np.maximum(-decisions.max(axis=1), TINY)
+    return decisions[:, 1] if distances.shape[1] == 2 else decisions
+
+
+def relative_leads(distances: np.ndarray, winners: np.ndarray) -> np.ndarray:
+    """`leads` as (rival - own) / (rival + own), so that far rows compare with near ones."""
+    return np.tanh(leads(np.log(np.maximum(distances, TINY)), winners) / 2)
 
 
 def tally(margins: np.ndarray, n_classes: int) -> np.ndarray:

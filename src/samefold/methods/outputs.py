@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from samefold.methods.labels import best_labels
+
 Needs = Literal["labels", "scores", "probabilities"]
 
 
@@ -18,6 +20,26 @@ class Criterion:
 
     needs: Needs
     merit: Callable[[np.ndarray, np.ndarray], float]  # of class codes and output; higher is better
+
+    def of_decisions(self, codes: np.ndarray, decisions: np.ndarray) -> float:
+        """The merit of what `decision_function` gave."""
+        columns = as_columns(decisions)
+        return self._of(codes, columns.argmax(axis=1) if self.needs == "labels" else columns)
+
+    def of_probabilities(self, codes: np.ndarray, probabilities: np.ndarray) -> float:
+        """The merit of what `predict_proba` gave."""
+        is_labels = self.needs == "labels"
+        return self._of(codes, probabilities.argmax(axis=1) if is_labels else probabilities)
+
+    def _of(self, codes: np.ndarray, output: np.ndarray) -> float:
+        """A merit that these rows leave undefined loses to every other."""
+        merit = float(self.merit(codes, output))
+        return -np.inf if np.isnan(merit) else merit
+
+
+def unless_probabilities(criterion: Criterion | None) -> Criterion | None:
+    """The criterion, if an estimator without probabilities can go by it."""
+    return None if criterion is None or criterion.needs == "probabilities" else criterion
 
 
 def output_of(estimator: Any, X: Any, needs: Needs) -> np.ndarray:
@@ -32,6 +54,13 @@ def output_of(estimator: Any, X: Any, needs: Needs) -> np.ndarray:
     if decisions.shape[1] > 2 and hasattr(estimator, "predict_proba"):
         return estimator.predict_proba(X)
     return decisions
+
+
+def output_from_decisions(classes: np.ndarray, decisions: np.ndarray, needs: Needs) -> np.ndarray:
+    """`output_of` for an estimator without probabilities, whose decisions are already at hand."""
+    if needs == "probabilities":
+        raise AttributeError("this estimator has no predict_proba")
+    return best_labels(classes, decisions) if needs == "labels" else as_columns(decisions)
 
 
 def as_columns(decisions: np.ndarray) -> np.ndarray:

@@ -1,6 +1,5 @@
 """What the baselines have in common: checks of input, and labels from scores."""
 
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +7,6 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from samefold.errors import InputError
 from samefold.features.matrices import canonical
 from samefold.methods.labels import best_labels, encode_labels
 
@@ -59,12 +57,8 @@ class LinearBaseline(Baseline):
     def predict(self, X: Any) -> np.ndarray:
         return self._labels(self.decision_function(X))
 
-    def _softmax(self, X: Any) -> np.ndarray:
-        scores = self.decision_function(X)
-        return softmax(np.outer(scores, [0, 1]) if scores.ndim == 1 else scores, axis=1)
 
-
-def require_positive(**values: Any) -> None:
-    for name, value in values.items():
-        if not (isinstance(value, Real) and 0 < float(value) < np.inf):
-            raise InputError(f"{name} must be a number above 0, not {value!r}")
+def probabilities_of(decisions: np.ndarray) -> np.ndarray:
+    """The softmax of log odds, which for two classes are a single column."""
+    columns = decisions.reshape(len(decisions), -1)
+    return softmax(columns * [0, 1] if columns.shape[1] == 1 else columns, axis=1)

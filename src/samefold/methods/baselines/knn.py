@@ -1,7 +1,6 @@
 """The vote of the nearest neighbours."""
 
 from math import ceil
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +8,8 @@ from sklearn.neighbors import NearestNeighbors
 
 from samefold.errors import InputError
 from samefold.methods.baselines.base import Baseline, Settings
+from samefold.methods.outputs import Needs
+from samefold.methods.parameters import require_count
 
 WEIGHTS = ("uniform", "distance")
 # Neighbours are fetched in multiples of this. Which of several equally distant rows comes first
@@ -41,25 +42,24 @@ class NeighbourVote(Baseline):
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        votes = self._votes(self, *self._neighbours(self._test_data(X), *self._search()))
-        return votes / votes.sum(axis=1, keepdims=True)
+        return self._shares(self, *self._neighbours(self._test_data(X), *self._search()))
 
     def predict(self, X: Any) -> np.ndarray:
         return self._labels(self.predict_proba(X))
 
-    def predict_grid(self, X: Any, y: Any, X_test: Any, settings: Settings) -> list[np.ndarray]:
+    def predict_grid(
+        self, X: Any, y: Any, X_test: Any, settings: Settings, needs: Needs = "labels"
+    ) -> list[np.ndarray]:
         variants = self._variants(settings)
         model = variants[0].fit(X, y)
         X_test = model._test_data(X_test)
         searches = {variant._search() for variant in variants}
         found = {search: model._neighbours(X_test, *search) for search in searches}
-        return [model._labels(model._votes(v, *found[v._search()])) for v in variants]
+        shares = [model._shares(variant, *found[variant._search()]) for variant in variants]
+        return [model._labels(own) for own in shares] if needs == "labels" else shares
 
     def _check_parameters(self) -> None:
-        if not isinstance(self.n_neighbors, Integral) or self.n_neighbors < 1:
-            raise InputError(
-                f"n_neighbors must be a whole number above 0, not {self.n_neighbors!r}"
-            )
+        require_count(n_neighbors=self.n_neighbors)
         if self.weights not in WEIGHTS:
             raise InputError(f"weights must be one of {WEIGHTS}, not {self.weights!r}")
 
@@ -72,11 +72,12 @@ class NeighbourVote(Baseline):
         distances, rows = index.fit(self.rows_).kneighbors(X)
         return distances, self.codes_[rows]
 
-    def _votes(self, rule: Self, distances: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    def _shares(self, rule: Self, distances: np.ndarray, codes: np.ndarray) -> np.ndarray:
         distances, codes = distances[:, : rule.n_neighbors], codes[:, : rule.n_neighbors]
         weights = np.ones_like(distances)
         if rule.weights == "distance":  # rows at distance zero, if any, decide alone
             np.divide(distances[:, :1], distances, out=weights, where=distances > 0)
         n, n_classes = len(codes), len(self.classes_)
         cells = codes + n_classes * np.arange(n)[:, None]
-        return np.bincount(cells.ravel(), weights.ravel(), n * n_classes).reshape(n, n_classes)
+        votes = np.bincount(cells.ravel(), weights.ravel(), n * n_classes).reshape(n, n_classes)
+        return votes / votes.sum(axis=1, keepdims=True)

@@ -9,7 +9,7 @@ from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from samefold.errors import InputError
 from samefold.limits import require_memory
-from samefold.methods.baselines.base import LinearBaseline, Matrix
+from samefold.methods.baselines.base import LinearBaseline, Matrix, probabilities_of
 
 LEAST_SHRINKAGE = 1e-6
 FADING_ROWS_PER_COLUMN = 4
@@ -51,7 +51,7 @@ class ShrinkageLDA(LinearBaseline):
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        return self._softmax(X)
+        return probabilities_of(self.decision_function(X))
 
     def _check_parameters(self) -> None:
         given = self.shrinkage

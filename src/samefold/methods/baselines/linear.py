@@ -9,10 +9,17 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import safe_sparse_dot
 
-from samefold.methods.baselines.base import LinearBaseline, Matrix, Settings, require_positive
+from samefold.methods.baselines.base import (
+    LinearBaseline,
+    Matrix,
+    Settings,
+    probabilities_of,
+)
 from samefold.methods.baselines.dual_descent import descend
 from samefold.methods.baselines.losses import Binomial, Multinomial, SquaredHinge
 from samefold.methods.baselines.newton import Newton
+from samefold.methods.outputs import Needs, output_from_decisions
+from samefold.methods.parameters import require_positive
 
 MAX_AXES = 5000  # finding the principal axes takes time in proportion to the cube of this
 MAX_SPARSE_GROWTH = 10
@@ -29,14 +36,19 @@ class _Penalised(LinearBaseline):
         ((self.coef_, self.intercept_),) = self._path(*self._training_data(X, y), [self.C])
         return self
 
-    def predict_grid(self, X: Any, y: Any, X_test: Any, settings: Settings) -> list[np.ndarray]:
+    def predict_grid(
+        self, X: Any, y: Any, X_test: Any, settings: Settings, needs: Needs = "labels"
+    ) -> list[np.ndarray]:
         """Every C shares the principal axes, and starts from the one below it."""
         variants = self._variants(settings)
         model, Cs = variants[0], sorted({variant.C for variant in variants})
         X, codes = model._training_data(X, y)
         X_test = model._test_data(X_test)
-        labels = [model._labels(X_test @ W.T + b) for W, b in model._path(X, codes, Cs)]
-        return [labels[Cs.index(variant.C)] for variant in variants]
+        outputs = [model._output(X_test @ W.T + b, needs) for W, b in model._path(X, codes, Cs)]
+        return [outputs[Cs.index(variant.C)] for variant in variants]
+
+    def _output(self, decisions: np.ndarray, needs: Needs) -> np.ndarray:
+        return output_from_decisions(self.classes_, decisions, needs)
 
     def _check_parameters(self) -> None:
         require_positive(C=self.C)
@@ -75,7 +87,12 @@ class Logistic(_Penalised):
         self.C = C
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        return self._softmax(X)
+        return probabilities_of(self.decision_function(X))
+
+    def _output(self, decisions: np.ndarray, needs: Needs) -> np.ndarray:
+        if needs == "probabilities" or (needs == "scores" and len(self.classes_) > 2):
+            return probabilities_of(decisions)
+        return super()._output(decisions, needs)
 
     def _path(self, X: Matrix, codes: np.ndarray, Cs: list[float]) -> Path:
         centre = np.zeros(X.shape[1]) if sparse.issparse(X) else X.mean(axis=0)

@@ -42,6 +42,20 @@ def train(rows: Matrix, starts: np.ndarray, paths: Paths) -> tuple[list[Machines
     return machines, fill(rows, starts, paths, machines)
 
 
+def decisions(kernel: np.ndarray, starts: np.ndarray, machines: Machines) -> np.ndarray:
+    """[test row, C, class]: votes and a fraction. For two classes, the second's margin alone.
+
+    Within a class, the fraction orders rows by their summed margins. Each class has its own band of
+    fractions, so that a tied vote goes to the earlier class, as in libsvm.
+    """
+    found, n_classes = margins(kernel, starts, machines), len(starts) - 1
+    if n_classes == 2:
+        return found[:, :, 1, :1]
+    mean = found.sum(axis=3).astype(float) / n_classes
+    within_band = 0.5 + mean / (3 * (np.abs(mean) + 1))
+    return (found > 0).sum(axis=3) + (np.arange(n_classes)[::-1] + within_band) / n_classes
+
+
 def margins(kernel: np.ndarray, starts: np.ndarray, machines: Machines) -> np.ndarray:
     """[test row, C, a, b]: above zero where class a beats class b."""
     weights = machines.weights.reshape(len(machines.weights), -1)

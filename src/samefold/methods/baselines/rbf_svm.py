@@ -7,9 +7,11 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from samefold.features.matrices import batches
-from samefold.methods.baselines.base import Baseline, Settings, require_positive
+from samefold.methods.baselines.base import Baseline, Settings
 from samefold.methods.baselines.kernels import Distances, Space, gaussian
-from samefold.methods.baselines.one_versus_one import Machines, Paths, margins, train
+from samefold.methods.baselines.one_versus_one import Machines, Paths, decisions, train
+from samefold.methods.outputs import Needs, output_from_decisions
+from samefold.methods.parameters import require_positive
 
 BATCH_VALUES = 2**20
 
@@ -43,14 +45,16 @@ class GaussianSVM(Baseline):
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """Votes for each class; for two classes, the margin of the second."""
+        """Votes for each class plus a fraction that grows with its margins; for two, the margin."""
         scores = self._scores(X)[0][:, 0]
         return scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: Any) -> np.ndarray:
         return self._labels(self.decision_function(X))
 
-    def predict_grid(self, X: Any, y: Any, X_test: Any, settings: Settings) -> list[np.ndarray]:
+    def predict_grid(
+        self, X: Any, y: Any, X_test: Any, settings: Settings, needs: Needs = "labels"
+    ) -> list[np.ndarray]:
         """Every gamma shares the distances, and every C starts from the one below it."""
         variants = self._variants(settings)
         wanted = [(float(variant.gamma_factor), float(variant.C)) for variant in variants]
@@ -58,7 +62,8 @@ class GaussianSVM(Baseline):
         model = variants[0]
         model._fit_paths(X, y, paths)
         scores = dict(zip(paths, model._scores(X_test), strict=True))
-        return [model._labels(scores[gamma][:, paths[gamma].index(C)]) for gamma, C in wanted]
+        chosen = [scores[gamma][:, paths[gamma].index(C)] for gamma, C in wanted]
+        return [output_from_decisions(model.classes_, own, needs) for own in chosen]
 
     def _check_parameters(self) -> None:
         require_positive(C=self.C, gamma_factor=self.gamma_factor)
@@ -89,6 +94,6 @@ class GaussianSVM(Baseline):
             distances = to_support(self.space_.transform(X[batch]))
             kernel = np.empty_like(distances)
             for parts, (gamma, *machines) in zip(scores, self.solutions_, strict=True):
-                found = margins(gaussian(distances, gamma, kernel), starts, Machines(*machines))
-                parts.append(found[:, :, 1, :1] if len(starts) == 3 else (found > 0).sum(axis=3))
+                gaussian(distances, gamma, out=kernel)
+                parts.append(decisions(kernel, starts, Machines(*machines)))
         return [np.concatenate(parts, dtype=float) for parts in scores]

@@ -12,6 +12,7 @@ from samefold.methods.bayes.gates import DiagonalGate, WishartGate
 from samefold.methods.bayes.mixture import SampledClassifier
 from samefold.methods.bayes.prediction import average
 from samefold.methods.bayes.priors import Prior
+from samefold.methods.outputs import Criterion
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -30,8 +31,16 @@ class LatentClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, MaxMar
 
     n_components: int | str = "auto"
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        super().fit(X, y, groups)
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        groups: Any = None,
+        *,
+        order: Any = None,
+        criterion: Criterion | None = None,
+    ) -> Self:
+        super().fit(X, y, groups, order=order, criterion=criterion)
         gram = sum(
             weight * np.einsum("t,tdm,tdk->mk", draw["size"], slopes, slopes, optimize=True)
             for draw, weight in zip(self.draws_, self.draw_weights_, strict=True)

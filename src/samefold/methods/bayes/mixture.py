@@ -18,7 +18,8 @@ from samefold.methods.bayes.partition import Partition
 from samefold.methods.bayes.prediction import average, memberships
 from samefold.methods.bayes.priors import Candidate, Prior
 from samefold.methods.bayes.threads import one_thread
-from samefold.methods.folds import inner_folds
+from samefold.methods.folds import Fold, inner_folds
+from samefold.methods.outputs import Criterion
 
 PILOT = Schedule(burn_in=6, n_draws=2, thin=2, reassign_every=2)
 ENOUGH_HELD_OUT = 500  # rows, after which no further fold is used
@@ -59,17 +60,24 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
     random_state: Any = None
 
     @one_thread
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Rows of one of the `groups` stay together in the inner folds."""
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        groups: Any = None,
+        *,
+        order: Any = None,
+        criterion: Criterion | None = None,
+    ) -> Self:
+        """The inner folds keep `groups` whole and follow `order`; `criterion` judges on them."""
         X, self.classes_, codes = check_fit(self, X, y)
-        if groups is not None and len(groups := np.asarray(groups)) != len(X):
-            raise ValueError(f"there are {len(groups)} groups for {len(X)} rows")
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         rng = np.random.Generator(np.random.SFC64(seed))
         candidates = priors.list_candidates(
             len(X), len(self.classes_), self._n_clusters(), self.shrinkage
         )
-        weights = self._weigh(X, codes, groups, candidates, rng)
+        folds = inner_folds(codes, 3, int(rng.integers(2**31)), groups, order)
+        weights = self._weigh(X, codes, folds, candidates, criterion, rng)
         counts = np.maximum(np.round(weights * self.n_chains), min(2, self.n_chains)).astype(int)
         counts[weights == 0] = 0
         self.candidates_ = [
@@ -163,11 +171,11 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
         self,
         X: np.ndarray,
         codes: np.ndarray,
-        groups: np.ndarray | None,
+        folds: list[Fold],
         candidates: list[Candidate],
+        criterion: Criterion | None,
         rng: np.random.Generator,
     ) -> np.ndarray:
-        folds = inner_folds(codes, 3, int(rng.integers(2**31)), groups)
         if len(candidates) == 1 or not folds:
             return np.full(len(candidates), 1 / len(candidates))
         held_out, predictions = np.empty(0, int), []
@@ -188,7 +196,10 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
             )
             if len(held_out := np.append(held_out, test)) >= ENOUGH_HELD_OUT:
                 break
-        return priors.stacking_weights(np.concatenate(predictions, axis=1), codes[held_out])
+        probabilities = np.concatenate(predictions, axis=1)
+        if criterion is None:
+            return priors.stacking_weights(probabilities, codes[held_out])
+        return priors.best_weights(probabilities, codes[held_out], criterion)
 
     def _store(
         self, chains: list[Chain], weights: np.ndarray, counts: np.ndarray, schedule: Schedule

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from samefold.methods.bayes.partition import Partition
+from samefold.methods.outputs import Criterion
 
 # An expert's prior precision, as a share of the total variance within a cluster.
 LOCAL_SHRINKAGE = 0.01
@@ -63,6 +64,15 @@ def stacking_weights(probabilities: np.ndarray, codes: np.ndarray) -> np.ndarray
         weights[:] = 1
     weights[weights < LEAST_WEIGHT * weights.sum()] = 0
     return weights / weights.sum()
+
+
+def best_weights(probabilities: np.ndarray, codes: np.ndarray, criterion: Criterion) -> np.ndarray:
+    """The stacked blend, unless going halfway or all the way to one candidate has more merit."""
+    stacked, alone = stacking_weights(probabilities, codes), np.eye(len(probabilities))
+    return max(
+        [stacked, *(stacked + alone) / 2, *alone],
+        key=lambda blend: criterion.of_probabilities(codes, np.tensordot(blend, probabilities, 1)),
+    )
 
 
 def derive_prior(X: np.ndarray, start: Partition, shrinkage: float, gate_width: int) -> Prior:

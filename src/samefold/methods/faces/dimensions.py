@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from samefold.methods.outputs import Needs, output_from_decisions
+
 
 def share_fits(
     template: Any,
@@ -14,9 +16,10 @@ def share_fits(
     y: Any,
     X_test: Any,
     settings: list[dict[str, Any]],
+    needs: Needs,
     fit_keywords: dict[str, Any],
 ) -> list[np.ndarray]:
-    """Predictions for each setting, from one fit at the largest of otherwise equal dimensions."""
+    """The output of each setting, from one fit at the largest of otherwise equal dimensions."""
     complete = [template.get_params() | setting for setting in settings]
     alike = defaultdict(list)
     for position, setting in enumerate(complete):
@@ -24,10 +27,12 @@ def share_fits(
         is_count = isinstance(dimension, Integral) and int(dimension) > 0
         alike[repr(setting | {"n_components": "any"} if is_count else setting)].append(position)
 
-    predictions: dict[int, np.ndarray] = {}
+    outputs: dict[int, np.ndarray] = {}
     for positions in alike.values():
         dimensions = [complete[position]["n_components"] for position in positions]
         widest = max(positions, key=lambda position: complete[position]["n_components"] or 0)
         model = clone(template).set_params(**settings[widest]).fit(X, y, **fit_keywords)
-        predictions |= zip(positions, model.predict_dimensions(X_test, dimensions), strict=True)
-    return [predictions[position] for position in range(len(settings))]
+        decisions = model.decisions_by_dimension(X_test, dimensions)
+        for position, own in zip(positions, decisions, strict=True):
+            outputs[position] = output_from_decisions(model.classes_, own, needs)
+    return [outputs[position] for position in range(len(settings))]

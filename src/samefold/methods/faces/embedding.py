@@ -1,7 +1,6 @@
 """Linear subspace methods through one eigenproblem, with a nearest-neighbour classifier."""
 
 from collections.abc import Callable, Sequence
-from numbers import Integral, Real
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,7 +11,6 @@ from sklearn.base import (
     ClassNamePrefixFeaturesOutMixin,
     TransformerMixin,
 )
-from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.errors import InputError, suggest
@@ -20,7 +18,9 @@ from samefold.features.matrices import batches, squared_distances
 from samefold.limits import require_memory
 from samefold.methods.faces import graphs
 from samefold.methods.faces.dimensions import share_fits
-from samefold.methods.labels import encode_labels
+from samefold.methods.labels import best_labels, encode_labels, relative_leads
+from samefold.methods.outputs import Needs
+from samefold.methods.parameters import require_count, require_positive
 
 USUAL_DIMENSION = 60
 BATCH_VALUES = 2**22
@@ -90,10 +90,10 @@ class GraphEmbedding(
         if self.method not in METHODS:
             raise InputError(f"unknown method {self.method!r}. {suggest(self.method, METHODS)}")
         if self.ridge is not None:
-            check_scalar(self.ridge, "ridge", Real, min_val=0, include_boundaries="neither")
+            require_positive(ridge=self.ridge)
         X, y = validate_data(self, X, y, dtype=np.float64)
         if (asked := _as_count(self.n_components, X)) is not None:
-            check_scalar(asked, "n_components", Integral, min_val=1)
+            require_count(n_components=asked)
         self.classes_, self.codes_ = encode_labels(y)
         method, n_classes = METHODS[self.method], len(self.classes_)
         if method.needs_pairs and len(y) == n_classes:
@@ -118,31 +118,45 @@ class GraphEmbedding(
     def transform(self, X: Any) -> np.ndarray:
         return self._project(X)
 
+    def decision_function(self, X: Any) -> np.ndarray:
+        """From -1 to 1: how much nearer the nearest row of each class is than any other."""
+        return self.decisions_by_dimension(X, [None])[0]
+
     def predict(self, X: Any) -> np.ndarray:
-        return self.predict_dimensions(X, [None])[0]
+        decisions = self.decision_function(X)
+        return best_labels(self.classes_, decisions)
 
     def predict_grid(
-        self, X: Any, y: Any, X_test: Any, settings: list[dict[str, Any]], **fit_keywords: Any
+        self,
+        X: Any,
+        y: Any,
+        X_test: Any,
+        settings: list[dict[str, Any]],
+        needs: Needs = "labels",
+        **fit_keywords: Any,
     ) -> list[np.ndarray]:
-        """Each setting's predictions. Those that differ only in n_components share one fit."""
+        """Each setting's output. Those that differ only in n_components share one fit."""
         counted = [
             setting | {"n_components": _as_count(setting.get("n_components", self.n_components), X)}
             for setting in settings
         ]
-        return share_fits(self, X, y, X_test, counted, fit_keywords)
+        return share_fits(self, X, y, X_test, counted, needs, fit_keywords)
 
-    def predict_dimensions(self, X: Any, dimensions: Sequence[int | None]) -> list[np.ndarray]:
-        """The predictions from only the leading components, for each number of them."""
+    def decisions_by_dimension(self, X: Any, dimensions: Sequence[int | None]) -> list[np.ndarray]:
+        """The decisions from only the leading components, for each number of them."""
         projected = self._project(X)
         parts = batches(len(projected), BATCH_VALUES // len(self.embedding_))
-        predictions = []
-        for d in dimensions:
-            known = self.embedding_[:, :d]
-            nearest = [
-                squared_distances(projected[rows, :d], known).argmin(axis=1) for rows in parts
-            ]
-            predictions.append(self.classes_[self.codes_[np.concatenate(nearest)]])
-        return predictions
+        return [
+            np.concatenate([self._decisions(projected[rows, :d]) for rows in parts])
+            for d in dimensions
+        ]
+
+    def _decisions(self, projected: np.ndarray) -> np.ndarray:
+        squared = squared_distances(projected, self.embedding_[:, : projected.shape[1]])
+        by_class = np.argsort(self.codes_, kind="stable")
+        starts = np.searchsorted(self.codes_[by_class], np.arange(len(self.classes_)))
+        nearest = np.minimum.reduceat(squared[:, by_class], starts, axis=1)
+        return relative_leads(nearest, self.codes_[squared.argmin(axis=1)])
 
     @property
     def _n_features_out(self) -> int:

@@ -1,12 +1,11 @@
 """Robust multi-manifold discriminant local graph embedding. The formulas are reconstructed."""
 
 from collections.abc import Sequence
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.errors import InputError
@@ -17,7 +16,9 @@ from samefold.limits import require_memory
 from samefold.methods.faces import denoising, manifolds
 from samefold.methods.faces.dimensions import share_fits
 from samefold.methods.faces.matching import manifold_distance, size_advantage
-from samefold.methods.labels import encode_labels
+from samefold.methods.labels import encode_labels, relative_leads
+from samefold.methods.outputs import Needs
+from samefold.methods.parameters import require_between, require_count
 
 QUERY_BLOCKS_PER_BATCH = 2**15
 MILD_SHRINKING = 2
@@ -92,8 +93,8 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, blocks: Geometry | None = None) -> Self:
         """`blocks` is a ready geometry. Setting block_size, overlap or window overrules it."""
         for name in ("denoise_rank", "n_between", "n_within", "n_components", "n_matches"):
-            check_scalar(getattr(self, name), name, Integral, min_val=1)
-        check_scalar(self.alpha, "alpha", Real, min_val=0)
+            require_count(**{name: getattr(self, name)})
+        require_between(0, np.inf, alpha=self.alpha)
         X, y = validate_data(self, X, y)
         self.classes_, people = encode_labels(y)
         self.blocks_ = self._geometry(blocks)
@@ -130,25 +131,31 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
         return self._distances(self.denoised_images(X), self.components_.shape[1]) / self.scales_
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """Negated distances; for two classes, how much nearer the second is."""
+        """From -1 to 1: how much nearer each person's manifold is than any other."""
         distances = self.manifold_distances(X)
-        return distances[:, 0] - distances[:, 1] if len(self.classes_) == 2 else -distances
+        return relative_leads(distances, distances.argmin(axis=1))
 
     def predict(self, X: Any) -> np.ndarray:
         nearest = self.manifold_distances(X).argmin(axis=1)
         return self.classes_[nearest]
 
     def predict_grid(
-        self, X: Any, y: Any, X_test: Any, settings: list[dict[str, Any]], **fit_keywords: Any
+        self,
+        X: Any,
+        y: Any,
+        X_test: Any,
+        settings: list[dict[str, Any]],
+        needs: Needs = "labels",
+        **fit_keywords: Any,
     ) -> list[np.ndarray]:
-        """Each setting's predictions. Those that differ only in n_components share one fit."""
-        return share_fits(self, X, y, X_test, settings, fit_keywords)
+        """Each setting's output. Those that differ only in n_components share one fit."""
+        return share_fits(self, X, y, X_test, settings, needs, fit_keywords)
 
-    def predict_dimensions(self, X: Any, dimensions: Sequence[int]) -> list[np.ndarray]:
-        """The predictions from only the leading components, for each number of them."""
+    def decisions_by_dimension(self, X: Any, dimensions: Sequence[int]) -> list[np.ndarray]:
+        """The decisions from only the leading components, for each number of them."""
         images = self.denoised_images(X)
         distances = (self._distances(images, d) / self._scales(d) for d in dimensions)
-        return [self.classes_[table.argmin(axis=1)] for table in distances]
+        return [relative_leads(table, table.argmin(axis=1)) for table in distances]
 
     def _geometry(self, given: Geometry | None) -> Geometry:
         height, width, _ = checked_shape(self.image_shape, self.n_features_in_)

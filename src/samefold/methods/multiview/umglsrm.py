@@ -8,12 +8,11 @@ import numpy as np
 from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import row_norms
-from sklearn.utils.validation import check_consistent_length
 
 from samefold.errors import InputError
 from samefold.features.scaling import Scaler
 from samefold.limits import require_memory
-from samefold.methods.folds import inner_folds
+from samefold.methods.folds import Fold, inner_folds
 from samefold.methods.labels import tally
 from samefold.methods.multiview.base import UniversumClassifier
 from samefold.methods.multiview.basis import FORMS
@@ -21,12 +20,14 @@ from samefold.methods.multiview.design import Design
 from samefold.methods.multiview.newton import minimise
 from samefold.methods.multiview.objective import Penalties, objectives
 from samefold.methods.multiview.views import spans
+from samefold.methods.outputs import Criterion, unless_probabilities
 
 FOLDS = 3
 ENOUGH_VALIDATION_ROWS = 1000
 # More regions must beat fewer by some standard errors. With few labels they seldom help and can do
 # great harm, so they need stronger evidence.
 STANDARD_ERRORS, STANDARD_ERRORS_WITH_FEW, FEW_PER_CLASS = 1.0, 2.5, 15
+JACKKNIFE_PARTS = 20
 LARGEST_VALUE = 1e12  # sums of squares must fit in single precision
 
 
@@ -107,7 +108,16 @@ class UMGLSRM(UniversumClassifier):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, groups: Any = None, universum: Any = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        groups: Any = None,
+        universum: Any = None,
+        *,
+        order: Any = None,
+        criterion: Criterion | None = None,
+    ) -> Self:
         """`universum` replaces the generated pairs. Validation always generates its own."""
         self._require_number("c", "coupling", "tol")
         self._require_number("mu", "gamma", zero=True)
@@ -115,17 +125,20 @@ class UMGLSRM(UniversumClassifier):
         self._require_choice(form=FORMS)
         candidates = self._candidates()
         X, codes = self._start_fit(X, y)
-        check_consistent_length(codes, groups)
         seed = self._draw_seed()
+        folds = inner_folds(codes, FOLDS, seed, groups, order)
 
         scaled = self.scaler_.transform(X)
         if max(scaled.max(), -scaled.min()) > LARGEST_VALUE:
             raise InputError(f"X has values beyond {LARGEST_VALUE:g}; scale it first")
         self.universum_ = self._universum(scaled, codes, seed, universum if self.mu else [])
         self.validation_accuracy_: dict[int, float] = {}
-        count = (
-            self._choose(candidates, X, codes, groups, seed) if candidates[1:] else candidates[0]
-        )
+        count = candidates[0]
+        if len(candidates) > 1 and folds:
+            truth, scores = self._validate(candidates, X, codes, folds, seed)
+            hits = scores.argmax(axis=2) == truth
+            self.validation_accuracy_ = dict(zip(candidates, hits.mean(1).tolist(), strict=True))
+            count = candidates[_choose(truth, scores, len(codes), unless_probabilities(criterion))]
         design = Design(scaled, codes, self.views_, self.form)
         solution = self._solve(design, scaled, self.universum_, count, seed)
         self.centres_, self.n_regions_ = solution.centres, len(solution.centres)
@@ -149,31 +162,26 @@ class UMGLSRM(UniversumClassifier):
             )
         return sorted({int(count) for count in given})
 
-    def _choose(
-        self, candidates: list[int], X: Any, codes: np.ndarray, groups: Any, seed: int
-    ) -> int:
-        """Scaling, Universum and regions are learned anew without each fold's validation rows."""
-        hits = np.empty((len(candidates), 0), int)
-        for train, held_out in inner_folds(codes, FOLDS, seed, groups):
+    def _validate(
+        self, candidates: list[int], X: Any, codes: np.ndarray, folds: list[Fold], seed: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The codes of held-out rows, and their scores as (candidates, rows, classes).
+
+        Scaling, Universum and regions are learned anew without each fold's validation rows.
+        """
+        truth, scores = np.empty(0, int), []
+        for train, held_out in folds:
             scaler = Scaler(self.scaler_.kind, self.views_).fit(X[train])
             rows, unseen = scaler.transform(X[train]), scaler.transform(X[held_out])
             universum = self._universum(rows, codes[train], seed, None if self.mu else [])
             design = Design(rows, codes[train], self.views_, self.form)
             solutions = (self._solve(design, rows, universum, count, seed) for count in candidates)
             margins = (_margins(unseen, s.centres, s.coef, s.intercept) for s in solutions)
-            predicted = np.array([tally(m, len(self.classes_)).argmax(axis=1) for m in margins])
-            hits = np.hstack([hits, predicted == codes[held_out]])
-            if hits.shape[1] >= ENOUGH_VALIDATION_ROWS:
+            scores.append([tally(own, len(self.classes_)) for own in margins])
+            truth = np.append(truth, codes[held_out])
+            if len(truth) >= ENOUGH_VALIDATION_ROWS:
                 break
-        if hits.size:
-            self.validation_accuracy_ = dict(zip(candidates, hits.mean(1).tolist(), strict=True))
-        few = len(codes) < FEW_PER_CLASS * len(self.classes_)
-        best, required = 0, STANDARD_ERRORS_WITH_FEW if few else STANDARD_ERRORS
-        for rival in range(1, len(candidates)):
-            gains = hits[rival] - hits[best]
-            if gains.sum() > required * np.sqrt(np.count_nonzero(gains)):
-                best = rival
-        return candidates[best]
+        return truth, np.concatenate(scores, axis=1)
 
     def _solve(
         self, design: Design, X: Any, universum: np.ndarray, n_regions: int, seed: int
@@ -194,6 +202,43 @@ class UMGLSRM(UniversumClassifier):
                 coef[batch, :, columns] = w.reshape(len(parameters), shape[1], -1)
                 intercept[batch, :, view] = b.reshape(len(parameters), -1)
         return Solution(centres, coef, intercept, penalties, most_steps)
+
+
+def _choose(truth: np.ndarray, scores: np.ndarray, n_rows: int, criterion: Criterion | None) -> int:
+    """The position of the last candidate that clearly beats the best one before it."""
+    few = n_rows < FEW_PER_CLASS * scores.shape[2]
+    best, required = 0, STANDARD_ERRORS_WITH_FEW if few else STANDARD_ERRORS
+    for rival in range(1, len(scores)):
+        if criterion is None:
+            gain, error = _gain_in_hits(truth, scores[rival], scores[best])
+        else:
+            gain, error = _gain_in_merit(truth, scores[rival], scores[best], criterion)
+        if gain > required * error:
+            best = rival
+    return best
+
+
+def _gain_in_hits(truth: np.ndarray, rival: np.ndarray, best: np.ndarray) -> tuple[float, float]:
+    """How many more rows the rival gets right, and the standard error of that."""
+    gains = (rival.argmax(axis=1) == truth).astype(int) - (best.argmax(axis=1) == truth)
+    return gains.sum(), np.sqrt(np.count_nonzero(gains))
+
+
+def _gain_in_merit(
+    truth: np.ndarray, rival: np.ndarray, best: np.ndarray, criterion: Criterion
+) -> tuple[float, float]:
+    """How much more merit the rival has, and the jackknife's standard error of that."""
+
+    def gain(rows: np.ndarray) -> float:
+        merits = [criterion.of_decisions(truth[rows], own[rows]) for own in (rival, best)]
+        return merits[0] - merits[1]
+
+    rows = np.arange(len(truth))
+    n_parts = min(JACKKNIFE_PARTS, len(truth))
+    if n_parts < 2:
+        return 0, 0
+    partial = [gain(rows[rows % n_parts != part]) for part in range(n_parts)]
+    return gain(rows), np.sqrt((n_parts - 1) * np.var(partial))
 
 
 def affinities(X: Any, centres: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ from samefold.features.matrices import batches, canonical
 from samefold.limits import require_memory
 from samefold.methods.multiview.base import BLOCK_VALUES, UniversumClassifier
 from samefold.methods.multiview.usvm_dual import solve_dual
+from samefold.methods.outputs import Needs, output_of
 
 # liblinear beats a linear kernel matrix on very many points, and on many with few columns.
 MAX_LINEAR_KERNEL_POINTS = 4000
@@ -98,9 +99,15 @@ class UniversumSVC(UniversumClassifier):
         return self
 
     def predict_grid(
-        self, X: Any, y: Any, X_test: Any, settings: list[dict[str, Any]], **keywords: Any
+        self,
+        X: Any,
+        y: Any,
+        X_test: Any,
+        settings: list[dict[str, Any]],
+        needs: Needs = "labels",
+        **keywords: Any,
     ) -> list[np.ndarray]:
-        """What each setting predicts. They share the Universum and inner products if they can."""
+        """Each setting's output. They share the Universum and inner products if they can."""
         if any(set(setting) - SHARING_PRODUCTS for setting in settings):
             models = [clone(self).set_params(**s).fit(X, y, **keywords) for s in settings]
         else:
@@ -108,7 +115,7 @@ class UniversumSVC(UniversumClassifier):
             prepared = template._prepare(X, y, **keywords)
             models = [copy(template).set_params(**setting) for setting in settings]
             _fit_together(models, *prepared)
-        return [model.predict(X_test) for model in models]
+        return [output_of(model, X_test, needs) for model in models]
 
     def _prepare(self, X: Any, y: Any, universum: Any = None) -> tuple[Any, list[Points]]:
         X, codes = self._start_fit(X, y)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from math import ceil
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
-from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.features.patches import as_images
 from samefold.methods.labels import encode_labels
+from samefold.methods.parameters import require_between, require_count, require_positive
 from samefold.methods.piecewise.network import build_network, hidden_layer
 
 BATCH_PIXELS = 2**15
@@ -59,12 +59,9 @@ class SmallCNN(ClassifierMixin, TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        check_scalar(self.epochs, "epochs", Integral, min_val=1)
-        check_scalar(self.batch_size, "batch_size", Integral, min_val=1)
-        check_scalar(
-            self.learning_rate, "learning_rate", Real, min_val=0, include_boundaries="neither"
-        )
-        check_scalar(self.shift, "shift", Real, min_val=0, max_val=0.5)
+        require_count(epochs=self.epochs, batch_size=self.batch_size)
+        require_positive(learning_rate=self.learning_rate)
+        require_between(0, 0.5, shift=self.shift)
         X, y = validate_data(self, X, y, dtype=[np.float64, np.float32])
         self.classes_, codes = encode_labels(y)
         images = self._images(X).astype(np.float32)

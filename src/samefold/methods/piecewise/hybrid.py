@@ -5,16 +5,18 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.features.unit_length import unit_length_scaling
 from samefold.limits import require_memory
-from samefold.methods.folds import Fold
+from samefold.methods.folds import Fold, inner_folds
 from samefold.methods.labels import encode_labels
+from samefold.methods.outputs import Criterion, unless_probabilities
+from samefold.methods.parameters import require_count
 from samefold.methods.piecewise import training
 from samefold.methods.piecewise.prediction import fold_planes, folded_outputs, scale_rows
-from samefold.methods.piecewise.selection import choose_setting
+from samefold.methods.piecewise.selection import FOLDS, choose_setting
 
 STEPS_PER_ROOT_ROW = 40
 
@@ -62,11 +64,19 @@ class HybridLinearSVC(ClassifierMixin, BaseEstimator):
         self.n_steps = n_steps
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Rows with the same value in `groups` stay on one side while settings are chosen."""
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        groups: Any = None,
+        *,
+        order: Any = None,
+        criterion: Criterion | None = None,
+    ) -> Self:
+        """The inner folds keep `groups` whole and follow `order`; `criterion` judges on them."""
         if self.penalty not in ("l1", "l2"):
             raise ValueError(f"penalty must be 'l1' or 'l2', not {self.penalty!r}")
-        check_scalar(self.n_planes, "n_planes", Integral, min_val=1)
+        require_count(n_planes=self.n_planes)
         alpha = self._unless_auto("alpha", Real, 0)
         n_groups = self._unless_auto("n_groups", Integral, 1)
         n_steps = self._unless_auto("n_steps", Integral, 1)
@@ -95,8 +105,10 @@ class HybridLinearSVC(ClassifierMixin, BaseEstimator):
         def trial(fold: Fold, alpha: float, n_groups: int) -> np.ndarray:
             return training.outputs(train(fold[0], alpha, n_groups), rows[fold[1]])
 
-        groups = None if groups is None else np.asarray(groups)
-        self.alpha_, self.n_groups_ = choose_setting(trial, codes, groups, alpha, n_groups, seed)
+        folds = inner_folds(codes, FOLDS, seed, groups, order)
+        self.alpha_, self.n_groups_ = choose_setting(
+            trial, codes, folds, alpha, n_groups, unless_probabilities(criterion)
+        )
         planes = train(np.arange(len(X)), self.alpha_, self.n_groups_)
         if basis is not None:
             planes = np.concatenate([planes[..., :-1] @ basis.T, planes[..., -1:]], axis=-1)

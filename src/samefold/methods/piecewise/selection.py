@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from math import ceil
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from samefold.methods.folds import Fold, inner_folds
+from samefold.methods.folds import Fold
+from samefold.methods.outputs import Criterion
 
 Value = TypeVar("Value")
 # Trains on some rows with a penalty and a number of groups, and gives other rows' outputs.
@@ -25,32 +26,39 @@ GAIN_PER_GROWTH = 1.01  # four times the groups must lower the loss by this fact
 def choose_setting(
     trial: Trial,
     codes: np.ndarray,
-    groups: np.ndarray | None,
+    folds: list[Fold],
     alpha: float | None,
     n_groups: int | None,
-    seed: int,
+    criterion: Criterion | None = None,
 ) -> tuple[float, int]:
-    """Fill in whichever of `alpha` and `n_groups` is None: first the penalty, then the size."""
+    """Fill in whichever of `alpha` and `n_groups` is None: first the penalty, then the size.
+
+    The criterion decides, where there is one. The bounded loss decides otherwise, and breaks ties.
+    """
     n_classes = codes.max() + 1
     size = n_groups or (64 if n_classes == 2 else 16)
-    folds = inner_folds(codes, FOLDS, seed, groups)
     if not folds:
         return FIRST_ALPHA if alpha is None else alpha, size
     folds = folds[: ceil(ENOUGH_HELD_OUT / len(folds[0][1]))]
     truth = np.concatenate([codes[held_out] for _, held_out in folds])
 
     @cache
-    def loss(alpha: float, size: int) -> float:
-        return bounded_loss(np.vstack([trial(fold, alpha, size) for fold in folds]), truth)
+    def outputs(alpha: float, size: int) -> np.ndarray:
+        return np.vstack([trial(fold, alpha, size) for fold in folds])
 
-    chosen = descend(ALPHAS, FIRST_ALPHA, lambda a: loss(a, size)) if alpha is None else alpha
+    def cost(alpha: float, size: int, handicap: float = 1) -> tuple[float, float]:
+        found = outputs(alpha, size)
+        merit = 0 if criterion is None else criterion.of_decisions(truth, found)
+        return -merit, bounded_loss(found, truth) * handicap
+
+    chosen = descend(ALPHAS, FIRST_ALPHA, lambda a: cost(a, size)) if alpha is None else alpha
     if n_groups is None:
         sizes = [g for g in GROUPS if g <= max(size, MOST_GROUPS_IN_ALL / n_classes)]
-        size = descend(sizes, size, lambda g: loss(chosen, g) * GAIN_PER_GROWTH ** sizes.index(g))
+        size = descend(sizes, size, lambda g: cost(chosen, g, GAIN_PER_GROWTH ** sizes.index(g)))
     return chosen, size
 
 
-def descend(values: Sequence[Value], first: Value, cost: Callable[[Value], float]) -> Value:
+def descend(values: Sequence[Value], first: Value, cost: Callable[[Value], Any]) -> Value:
     """Walk along `values` from `first` for as long as the cost falls."""
     position = values.index(first)
     for step in (1, -1):

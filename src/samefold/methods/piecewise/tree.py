@@ -2,22 +2,24 @@
 
 import warnings
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
-from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.compiled import compiled
 from samefold.features.unit_length import unit_length_scaling
 from samefold.methods.folds import inner_folds
-from samefold.methods.labels import encode_labels
+from samefold.methods.labels import encode_labels, leads
+from samefold.methods.outputs import Criterion, unless_probabilities
+from samefold.methods.parameters import require_count, require_positive
 
 PRUNING_FOLDS = 5
+UNREACHABLE = 1e6  # the distance to a class that has no leaf
 
 
 @dataclass
@@ -53,21 +55,33 @@ class LinearSVMTree(ClassifierMixin, BaseEstimator):
         self.prune = prune
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Rows with the same value in `groups` are held out together."""
-        check_scalar(self.C, "C", Real, min_val=0, include_boundaries="neither")
-        check_scalar(self.max_depth, "max_depth", Integral, min_val=1)
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        groups: Any = None,
+        *,
+        order: Any = None,
+        criterion: Criterion | None = None,
+    ) -> Self:
+        """The held-out rows keep `groups` whole and follow `order`; `criterion` judges on them."""
+        require_positive(C=self.C)
+        require_count(max_depth=self.max_depth)
         X, y = validate_data(self, X, y, dtype=np.float64)
         self.classes_, codes = encode_labels(y)
         mean, factor = unit_length_scaling(X)
         X = (X - mean) * factor
 
         seed = check_random_state(self.random_state).randint(2**31)
-        groups = None if groups is None else np.asarray(groups)
-        if self.prune and (folds := inner_folds(codes, PRUNING_FOLDS, seed, groups)):
+        folds = inner_folds(codes, PRUNING_FOLDS, seed, groups, order) if self.prune else []
+        criterion = unless_probabilities(criterion)
+        if folds:
             growing, held_out = folds[0]
             root = _grow(X[growing], codes[growing], self.C, self.max_depth)
-            _prune(root, X[held_out], codes[held_out])
+            if criterion is None:
+                _prune(root, X[held_out], codes[held_out])
+            else:
+                _prune_by_merit(root, X[held_out], codes[held_out], len(self.classes_), criterion)
         else:
             root = _grow(X, codes, self.C, self.max_depth)
 
@@ -77,10 +91,23 @@ class LinearSVMTree(ClassifierMixin, BaseEstimator):
         self._leaves(mean[None])  # compile now, so that the first prediction is quick too
         return self
 
+    def decision_function(self, X: Any) -> np.ndarray:
+        """How much nearer each class's leaves are than any other's, in the SVMs' margins."""
+        check_is_fitted(self)
+        X = validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        distances = _class_distances(self._node(0), X, np.zeros(len(X)), len(self.classes_))
+        return leads(distances, self.labels_[self._leaves(X)])
+
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, order="C", reset=False)
         return self.classes_[self.labels_][self._leaves(X)]
+
+    def _node(self, position: int) -> Node:
+        if not self.children_[position, 0]:
+            return Node(self.labels_[position])
+        plane = np.append(self.coef_[position], self.intercept_[position])
+        return Node(self.labels_[position], plane, tuple(map(self._node, self.children_[position])))
 
     def _leaves(self, X: np.ndarray) -> np.ndarray:
         leaves = np.zeros(len(X), np.intp)
@@ -133,6 +160,46 @@ def _prune(node: Node, X: np.ndarray, codes: np.ndarray) -> int:
             return as_split
     node.plane, node.children = None, ()
     return as_leaf
+
+
+def _prune_by_merit(
+    root: Node, X: np.ndarray, codes: np.ndarray, n_classes: int, criterion: Criterion
+) -> None:
+    """Turn into leaves, from the bottom up, the nodes whose splits add nothing to the merit."""
+
+    def merit(distances: np.ndarray) -> float:
+        return criterion.of_decisions(codes, leads(distances, distances.argmin(axis=1)))
+
+    def prune(node: Node, distance: np.ndarray, elsewhere: np.ndarray) -> None:
+        """`elsewhere` holds the class distances in the rest of the tree."""
+
+        def with_rest(part: Node, distance: np.ndarray) -> np.ndarray:
+            return np.minimum(elsewhere, _class_distances(part, X, distance, n_classes))
+
+        if node.plane is None:
+            return
+        below, above = zip(node.children, _side_distances(node.plane, X, distance), strict=True)
+        prune(*below, with_rest(*above))
+        prune(*above, with_rest(*below))
+        if merit(with_rest(Node(node.label), distance)) >= merit(with_rest(node, distance)):
+            node.plane, node.children = None, ()
+
+    prune(root, np.zeros(len(X)), np.full((len(X), n_classes), UNREACHABLE))
+
+
+def _class_distances(node: Node, X: np.ndarray, distance: np.ndarray, n_classes: int) -> np.ndarray:
+    """(rows, classes): how far the nearest leaf of each class is, under a node at `distance`."""
+    if node.plane is None:
+        return np.where(np.arange(n_classes) == node.label, distance[:, None], UNREACHABLE)
+    sides = zip(node.children, _side_distances(node.plane, X, distance), strict=True)
+    below, above = (_class_distances(child, X, own, n_classes) for child, own in sides)
+    return np.minimum(below, above)
+
+
+def _side_distances(plane: np.ndarray, X: np.ndarray, distance: np.ndarray) -> list[np.ndarray]:
+    """A node is as far from a row as the widest margin by which the row misses the way to it."""
+    margins = X @ plane[:-1] + plane[-1]
+    return [np.maximum(distance, margins), np.maximum(distance, -margins)]
 
 
 def _as_arrays(root: Node, width: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
