@@ -4,11 +4,11 @@ rule merge_scores:
         needs("merge_scores"),
         script=script("merge_scores"),
     output:
-        "results/{study}/scores.csv",
-        "results/{study}/timings.csv",
-        "results/{study}/sweeps.csv",
-        "results/{study}/predictions.h5",
-        "results/{study}/study.json",
+        update("results/{study}/scores.csv"),
+        update("results/{study}/timings.csv"),
+        update("results/{study}/sweeps.csv"),
+        update("results/{study}/predictions.h5"),
+        update("results/{study}/study.json"),
         "results/{study}/.merge_scores.receipt",
     log:
         "results/{study}/logs/merge_scores.log",
@@ -27,13 +27,6 @@ rule write_tables:
         needs("write_tables"),
         script=script("write_tables"),
     output:
-        report(
-            directory("results/{study}/tables"),
-            patterns=["{name}.csv"],
-            category="{study}",
-            subcategory="Tables",
-            labels={"table": "{name}"},
-        ),
         "results/{study}/.write_tables.receipt",
     log:
         "results/{study}/logs/write_tables.log",
@@ -52,13 +45,6 @@ rule draw_figures:
         needs("draw_figures"),
         script=script("draw_figures"),
     output:
-        report(
-            directory("results/{study}/figures"),
-            patterns=["{name}.png"],
-            category="{study}",
-            subcategory="Figures",
-            labels={"figure": "{name}"},
-        ),
         "results/{study}/.draw_figures.receipt",
     log:
         "results/{study}/logs/draw_figures.log",
@@ -77,7 +63,6 @@ rule save_models:
         needs("save_models"),
         script=script("save_models"),
     output:
-        directory("results/{study}/models"),
         "results/{study}/.save_models.receipt",
     log:
         "results/{study}/logs/save_models.log",
@@ -98,8 +83,8 @@ rule write_page:
         needs("write_page"),
         script=script("write_page"),
     output:
-        "results/index.html",
-        report("results/claims.csv", category="Claims"),
+        update("results/index.html"),
+        report(update("results/claims.csv"), category="Claims"),
         "results/.page.receipt",
     log:
         "results/.page.log",

@@ -101,7 +101,7 @@ def _write_study(
             k: v for k, v in sections.items() if v
         }
 
-    return write_study_file(out, name, path, content)
+    return write_study_file(out, name, {"path": path, **used}, content)
 
 
 def _own_method(dotted_path: str, out: Path) -> dict[str, Any]:

@@ -19,11 +19,11 @@ HEADING = """\
 
 
 def write_study_file(
-    out: Path, name: str, data_path: str, content_for: Callable[[str], dict[str, Any]]
+    out: Path, name: str, dataset: dict[str, Any], content_for: Callable[[str], dict[str, Any]]
 ) -> Path:
     """Its stem is the study's name: `name`, or the first free one of name-2, name-3, ..."""
     names = (f"{name}-{number}" if number > 1 else name for number in count(1))
-    file = next(f for stem in names if _is_free(f := out / f"{stem}.yaml", data_path))
+    file = next(f for stem in names if _is_free(f := out / f"{stem}.yaml", dataset))
     yaml, body = YAML(), io.StringIO()
     yaml.default_flow_style, yaml.width = None, 100
     yaml.dump(content_for(file.stem), body)
@@ -35,11 +35,12 @@ def _with_heading(body: str, file: Path) -> str:
     return HEADING.format(digest(body)[:8], file.name) + body
 
 
-def _is_free(file: Path, data_path: str) -> bool:
-    """Unused, or as `compare` wrote it for the same data file."""
+def _is_free(file: Path, dataset: dict[str, Any]) -> bool:
+    """Unused, or as `compare` wrote it for the same data file and label."""
     if not file.exists():
         return not (file.parent / "results" / file.stem).exists()
     text = file.read_bytes().decode(errors="replace")
     if text != _with_heading(text.split("\n", HEADING.count("\n"))[-1], file):
         return False
-    return all(dataset["path"] == data_path for dataset in read_yaml(file)["datasets"].values())
+    [earlier] = read_yaml(file)["datasets"].values()
+    return all(earlier.get(key) == dataset.get(key) for key in ("path", "label"))

@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from samefold.ownership import publishing
 from samefold.planning.job import Job, read_facts
 from samefold.planning.plan import Plan
 from samefold.planning.report_jobs import STUDY_RULES, plan_page
@@ -41,7 +42,8 @@ def write_partial_page(plan: Plan) -> None:
         return
     finished = [s for s in plan.configuration.selected_studies() if s not in unfinished]
     for study in unfinished:
-        Path("results", study, "index.html").unlink(missing_ok=True)
+        with publishing(Path("results", study), "write_page"):
+            pass
     if finished or Path("results/index.html").exists():
         # Its identity differs from the whole page's, so the next run writes that anew.
         job = replace(plan_page(plan, finished, unfinished), key="partial")

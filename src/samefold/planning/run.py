@@ -10,6 +10,8 @@ from typing import IO, Any
 from samefold.errors import InputError
 from samefold.files import replacing, write_text
 from samefold.hashing import hash_path
+from samefold.migration import STUDY_FILES, TOP_FILES, adopt
+from samefold.ownership import refuse_foreign
 from samefold.planning.build import build_plan
 from samefold.planning.code_check import check_code
 from samefold.planning.fingerprint import SOURCE_ROOT
@@ -27,6 +29,11 @@ def start_run(
     configuration = load_configuration(overlays, command_line)
     _lock_folder()
     plan = build_plan(configuration, hash_path(conda) if conda else "")
+    adopt(Path("results"))
+    refuse_foreign(Path("results"), "write_page", TOP_FILES)
+    for study in configuration.selected_studies():
+        for writer in ("merge_scores", "write_page"):
+            refuse_foreign(Path("results", study), writer, STUDY_FILES[writer])
     if conda:
         _link_package()
     finished = {job.receipt for job in plan.jobs.values() if job.is_finished()}

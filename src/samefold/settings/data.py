@@ -58,6 +58,7 @@ class DatasetSettings(ReadSettings):
     features: Literal["hrrp", "image_views"] | None = None
     scale: Scale | None = None
     seed_name: str | None = None  # stands for the dataset's name in seeds, so it can be renamed
+    duplicates: Literal["together", "apart"] | None = None
     positive: str | None = None  # the class for two-class metrics; the rarer one, if unset
     basis: Basis = "paper"
     credit: str = ""

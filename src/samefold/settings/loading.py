@@ -12,8 +12,9 @@ from samefold.settings.parsing import read_yaml, validate
 from samefold.settings.schema import Settings
 from samefold.settings.studies import StudySettings
 
-CATALOGUES = ("downloads", "datasets", "methods", "studies")
+CATALOGUES = ("downloads", "datasets", "suites", "methods", "studies")
 USUAL_METRICS = ("accuracy", "balanced_accuracy", "macro_f1")
+OVERLAYS = ("full.yaml", "test.yaml")  # in config/, but used only on request
 COMMAND_LINE = Path("--config")
 
 
@@ -54,6 +55,7 @@ class Configuration:
         if (protocol or self.settings.protocol) == "full":
             study = study.model_copy(update={key: getattr(full, key) for key in study.full})
 
+        study = study.model_copy(update={"datasets": self.expand_suites(study.datasets)})
         self.require(entry, ".datasets", "dataset", study.datasets, self.settings.datasets)
         self.require(entry, ".methods", "method", study.methods, self.settings.methods)
         self.require(entry, ".overrides", "method", study.overrides, self.settings.methods)
@@ -72,6 +74,14 @@ class Configuration:
                 self.require(f"datasets.{dataset}", ".download", "download", [download], downloads)
         return study
 
+    def expand_suites(self, names: Iterable[str]) -> list[str]:
+        """The datasets that these datasets and suites stand for, each once."""
+        datasets = []
+        for name in names:
+            is_suite = name in self.settings.suites and name not in self.settings.datasets
+            datasets += self.settings.suites[name] if is_suite else [name]
+        return list(dict.fromkeys(datasets))
+
     def method(self, name: str, study: StudySettings) -> MethodSettings:
         method = self.settings.methods[name]
         return method.overridden(study.overrides[name]) if name in study.overrides else method
@@ -89,7 +99,7 @@ def load_configuration(
 ) -> Configuration:
     """Later files win; a dataset, method or study replaces an earlier one of its name whole."""
     folder = workflow_folder() / "config"
-    built_in = [folder / f"{name}.yaml" for name in ("config", "datasets", "methods")]
+    built_in = sorted(set(folder.glob("*.yaml")) - {folder / name for name in OVERLAYS})
     built_in += sorted((folder / "studies").glob("*.yaml"))
     contents = {file: read_yaml(file) for file in [*built_in, *overlays]}
     contents[COMMAND_LINE] = dict(command_line or {})

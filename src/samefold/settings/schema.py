@@ -1,7 +1,7 @@
 """The top level of a settings file."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, PositiveInt
 
@@ -31,7 +31,9 @@ class Settings(Section):
     splits_per_job: PositiveInt | None = None
     retry: bool = False
     style: LocalPath | None = None
+    extra: Any = None  # the settings of a user's own rules
     downloads: dict[FolderName, Download] = {}
     datasets: dict[str, DatasetSettings] = {}
+    suites: dict[str, list[str]] = {}  # a name for several datasets
     methods: dict[str, Method] = {}
     studies: dict[FolderName, StudySettings] = {}

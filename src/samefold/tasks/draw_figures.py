@@ -8,8 +8,8 @@ from typing import Any
 import matplotlib.style
 
 from samefold.evaluation.records import clean_message
-from samefold.files import replacing
 from samefold.importing import Reference, resolve
+from samefold.ownership import publishing
 from samefold.report.contents import PAGE_FILE, free_stem, save_json
 from samefold.report.figures.confusion import confusion_plots
 from samefold.report.figures.curves import condition_plots, sweep_plots
@@ -42,9 +42,10 @@ def draw_figures(folder: str, figures: list[Reference], styles: list[str]) -> No
     page: dict[str, Any] = {"plots": [], "tables": [], "errors": []}
     taken: set[str] = set()
     with (
-        replacing(Path(folder, "figures")) as out,
+        publishing(Path(folder), "draw_figures") as staging,
         matplotlib.style.context([*styles, FIXED_STYLE]),
     ):
+        out = staging / "figures"
         out.mkdir()
         for name, function in functions.items():
             try:

@@ -7,6 +7,7 @@ from typing import Any
 from samefold import __version__
 from samefold.evaluation.merging import save_results
 from samefold.evaluation.records import load_block
+from samefold.ownership import publishing
 from samefold.storage import load_arrays, load_description
 
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "snakemake")
@@ -37,6 +38,7 @@ def merge_scores(
             for record in held
             if record.status != "ok"
         ]
-    save_results(Path(folder), description, records, groups)
+    with publishing(Path(folder), "merge_scores") as staging:
+        save_results(staging, description, records, groups)
     counts = Counter(record.status for held in records.values() for record in held)
     return {status: counts[status] for status in ("ok", "failed", "timeout")}

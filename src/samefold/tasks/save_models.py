@@ -15,7 +15,8 @@ from samefold.evaluation.saved_model import SUFFIX, describe_layout, load_model,
 from samefold.evaluation.splits import Split
 from samefold.evaluation.supervision import Limits, supervise
 from samefold.evaluation.tuning import tune
-from samefold.files import remove, replacing, slug
+from samefold.files import remove, slug
+from samefold.ownership import publishing
 
 CHECKED_ROWS = 50
 # Without a `timeout`, a refit counts as hanging once it takes this much longer than a split did.
@@ -32,7 +33,8 @@ def save_models(
     summary = json.loads(Path(folder, "tables", "summary.json").read_bytes())
     rankings = {r["dataset"]: r["rows"] for r in summary["rankings"] if r["condition"] == condition}
     entries = []
-    with replacing(Path(folder, "models")) as out:
+    with publishing(Path(folder), "save_models") as staging:
+        out = staging / "models"
         out.mkdir()
         for dataset, tasks in candidates.items():
             complete = [row["method"] for row in rankings[dataset] if row["complete"]]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from samefold.files import replacing
+from samefold.ownership import publishing
 from samefold.report.claims import judge
 from samefold.report.contents import PAGE_FILE, free_stem, save_json
 from samefold.report.items import Table
@@ -25,7 +25,8 @@ def write_tables(folder: str) -> None:
     shown, folded = _arrange(overall, main)
     folded += [*map(score_table, others), *parameter_table(analysis), *time_table(analysis)]
 
-    with replacing(Path(folder, "tables")) as out:
+    with publishing(Path(folder), "write_tables") as staging:
+        out = staging / "tables"
         out.mkdir()
         taken = {"claims"}
         page = {
