@@ -38,6 +38,10 @@ def test_the_store_keeps_every_field(tmp_path, X):
         extras={"a/b": LABELS},
         label_name="label",
         notes=("read",),
+        is_test=LABELS == "1",
+        order=np.arange(12) // 2,
+        unordered=True,
+        vouched=(1, 3),
     )
     save_dataset(tmp_path / "d.h5", saved)
     loaded = load_dataset(tmp_path / "d.h5")

@@ -41,6 +41,8 @@ class Flag(NamedTuple):
 FLAGS = {
     "label": Flag(str, "COL", "The column or variable of classes.", _column),
     "groups": Flag(str, "COL", "Keep rows that share this value on one side of a split.", _column),
+    "order": Flag(str, "COL|rows|none", "The column that gives each row's time.", _column),
+    "test": Flag(str, "FILE", "A second file or folder, which holds the test set."),
     "drop": Flag(list[str], "COL,...", "Columns to leave out.", _columns),
     "keep": Flag(list[str], "COL,...", "Columns to use although they look like IDs.", _columns),
     "categorical": Flag(list[str], "COL,...", "Columns whose numbers are categories.", _columns),
@@ -58,8 +60,10 @@ FLAGS = {
     "resize": Flag(str, "HxW", "Bring all images to this size.", _size),
     "colour": Flag(bool, None, "Keep the colours of images."),
     "views": Flag(list[str], "WIDTH,...", "Cut the columns into views.", split_list),
-    "features": Flag(str, "hrrp|image_views", "Features to extract from echoes or images."),
+    "features": Flag(str, "NAME", "Features to extract: hrrp, image_views or module.function."),
     "scale": Flag(str, "standard|views|tfidf|none", "Scaling, in place of the default."),
+    "positive": Flag(str, "CLASS", "The class for two-class metrics; the rarer one."),
+    "duplicates": Flag(str, "together|apart", "Whether copies of a row stay in one fold."),
     "min_class_size": Flag(int, "N", "Leave out smaller classes."),
     "max_rows": Flag(int, "N", "Use a stratified sample of this size."),
 }

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt, StrictInt
 
-from samefold.settings.base import OneOrMore, Section
+from samefold.settings.base import LocalPath, OneOrMore, Section
 
 Column = StrictInt | str
 
@@ -14,6 +14,8 @@ class ReadSettings(Section):
 
     label: Column | None = None
     groups: Column | None = None
+    order: Column | None = None  # or rows, or none
+    test: LocalPath | None = None
     drop: Annotated[list[Column], OneOrMore] = []
     keep: Annotated[list[Column], OneOrMore] = []
     categorical: Annotated[list[Column], OneOrMore] = []

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.parts import PARTS, mark_test_rows
 from samefold.datasets.readers.messages import listed, parsing, quoted
 from samefold.datasets.readers.options import ReadOptions
 from samefold.datasets.readers.pixels import with_channels
@@ -20,12 +21,16 @@ from samefold.limits import MAX_IMAGE_PIXELS, require_memory
 # Pillow knows more, but opens some of them by running other programs.
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "PPM", "WEBP")
 SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".pgm", ".ppm", ".webp"}
-PARTS = {"train", "training", "test", "testing", "val", "valid", "validation"}
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
-    if options.label is not None or options.groups is not None or options.drop:
-        raise InputError("images have no columns for `label`, `groups` or `drop`")
+    if (
+        options.label is not None
+        or options.groups is not None
+        or options.drop
+        or "order" in options.carried.values()
+    ):
+        raise InputError("images have no columns for `label`, `groups`, `order` or `drop`")
     folder, files = (path, files_under(path)) if path.is_dir() else (path.parent, [path])
     every = [file.relative_to(folder) for file in files]
     sizes = {name: found for name in every if (found := _size_of(folder, name))}
@@ -50,9 +55,7 @@ def read(path: Path, options: ReadOptions) -> Dataset:
     extras = {str(column): np.array([n.parts[0] for n in names]) for column in options.extras}
     if options.like:
         extras["file"] = np.array([_text(name) for name in names])
-    elif in_parts and not extras:
-        notes.append(f"Pooled the folders {listed(sorted({name.parts[0] for name in names}))}.")
-    return Dataset(
+    dataset = Dataset(
         X.reshape(len(names), -1),
         np.array([_text(name.parts[in_parts]) if len(name.parts) > 1 else "" for name in names]),
         image_shape=shape,
@@ -61,6 +64,9 @@ def read(path: Path, options: ReadOptions) -> Dataset:
         notes=tuple(notes),
         reading={"scaled": True},
     )
+    if in_parts and not options.like:
+        return mark_test_rows(dataset, np.array([name.parts[0] for name in names]), "folder")
+    return dataset
 
 
 def _text(name: Path | str) -> str:

@@ -88,7 +88,7 @@ def settle_labels(dataset: Dataset, place: Callable[[int], str], options: ReadOp
 
     spellings: dict[str, list[str]] = {}
     for label in dataset.classes:
-        spellings.setdefault(_plain_spelling(label), []).append(label)
+        spellings.setdefault(plain_spelling(label), []).append(label)
         if label.lower() in BLANKS:
             dataset = dataset.noting(f"The label {quoted(label)} counts as a class (`missing`).")
     for alike in spellings.values():
@@ -97,7 +97,7 @@ def settle_labels(dataset: Dataset, place: Callable[[int], str], options: ReadOp
     return dataset
 
 
-def _plain_spelling(label: str) -> str:
+def plain_spelling(label: str) -> str:
     return normalize("NFKC", label).casefold().removesuffix(".0").removesuffix(".")
 
 

@@ -13,7 +13,7 @@ from samefold.limits import MAX_COLUMNS
 
 
 def parse(text: str, options: ReadOptions) -> Dataset:
-    if options.groups is not None or options.extras or options.label is not None:
+    if options.groups is not None or options.carried or options.label is not None:
         raise InputError("a LIBSVM file has no named columns for `label`, `groups` or a split")
     labels, places, indices, values, ends = [], [], [], [], [0]
     for number, line in enumerate(text.split("\n"), 1):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from samefold.datasets.dataset import Dataset
 
@@ -14,6 +15,8 @@ class ReadOptions:
 
     label: Column | None = None
     groups: Column | None = None
+    order: Column | None = None
+    test: str | Path | None = None
     drop: Sequence[Column] = ()
     keep: Sequence[Column] = ()
     categorical: Sequence[Column] = ()
@@ -33,3 +36,11 @@ class ReadOptions:
     extras: Sequence[Column] = ()  # columns for `Dataset.extras`, under `str(column)`
     # A saved model's training data, without rows: the file must match it and need have no labels.
     like: Dataset | None = None
+
+    @property
+    def carried(self) -> dict[Column, str]:
+        """The columns that go into `Dataset.extras`, each with the setting that names it."""
+        columns = dict.fromkeys(self.extras, "split.column")
+        if self.order is not None and self.order not in ("rows", "none"):
+            columns[self.order] = "order"
+        return columns

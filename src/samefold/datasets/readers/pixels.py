@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from samefold.datasets.dataset import Dataset
+from samefold.datasets.dataset import Dataset, Matrix
 from samefold.datasets.readers.options import ReadOptions
 from samefold.errors import InputError
 
@@ -70,10 +70,11 @@ def _fold(dataset: Dataset, shape: tuple[int, ...], options: ReadOptions) -> Dat
 
 def _look_like_images(dataset: Dataset) -> bool:
     """Neighbours are alike both down and across. In a smooth signal they are so only down."""
-    side = isqrt(dataset.X.shape[1])
-    if dataset.is_sparse or side < SMALLEST_SIDE or not np.isfinite(dataset.X).all():
+    X = _training_rows(dataset)
+    side = isqrt(X.shape[1])
+    if dataset.is_sparse or side < SMALLEST_SIDE or not np.isfinite(X).all():
         return False
-    images = dataset.X[:: max(1, len(dataset.X) // 200)].astype(float).reshape(-1, side, side)
+    images = X[:: max(1, len(X) // 200)].astype(float).reshape(-1, side, side)
 
     def contrast(axis: int, distance: int) -> float:
         along = np.moveaxis(images, axis, 0)
@@ -84,13 +85,18 @@ def _look_like_images(dataset: Dataset) -> bool:
     return near < CLEARLY_SMALLER * min(contrast(1, far), contrast(2, far))
 
 
+def _training_rows(dataset: Dataset) -> Matrix:
+    return dataset.X if dataset.is_test is None else dataset.X[~dataset.is_test]
+
+
 def _white_of(dataset: Dataset, options: ReadOptions) -> int:
-    """By the type's bit depth or, for other types, the least depth that holds the whole file."""
+    """By the type's bit depth or, for other types, the least depth that holds the training rows."""
     kind = dataset.X.dtype.name
     known = (options.like.reading.get("white", {}) if options.like else {}) | WHITE
     if kind in known:
         return known[kind]
-    top = float(np.abs(dataset.X).max(initial=0, where=np.isfinite(dataset.X)))
+    X = _training_rows(dataset)
+    top = float(np.abs(X).max(initial=0, where=np.isfinite(X)))
     if top > 2**32:
         raise InputError(f"{top:g} is too large for a pixel. Set `image_shape: false`")
     return 1 if top <= 1.001 else 2 ** ceil(log2(top + 1)) - 1

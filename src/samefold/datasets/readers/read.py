@@ -1,5 +1,7 @@
 """Reading a user's file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -7,6 +9,9 @@ from types import ModuleType
 from typing import Any
 
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.ordering import settle_order
+from samefold.datasets.parts import join_parts
+from samefold.datasets.readers.labels import settle_labels
 from samefold.datasets.readers.options import ReadOptions
 from samefold.datasets.readers.pixels import settle_images
 from samefold.errors import InputError, suggest
@@ -16,23 +21,42 @@ from samefold.limits import require_file_size
 def read_dataset(path: Path, **settings: Any) -> Dataset:
     """A file or a folder of images. `settings` are the fields of `ReadOptions`."""
     options = ReadOptions(**settings)
+    with _naming(path):
+        dataset = _read_file(path, options)
+    if options.test:
+        with _naming(Path(options.test)):
+            like = replace(options, like=dataset, test=None)
+            test = _read_file(Path(options.test), like)
+            test = settle_labels(test, lambda row: f"sample {row + 1}", options)
+            dataset = join_parts(dataset, test)
+    with _naming(path):
+        dataset = settle_order(settle_images(dataset, options), options.order)
+    given = {name: value for name, value in settings.items() if name not in ("like", "test")}
+    facts = {"settings": given, "column_major": dataset.column_major}
+    return replace(dataset, reading=dataset.reading | facts)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Check that the file is there, and put its name before any complaint."""
     if not (path.is_file() or path.is_dir()):
         hint = suggest(path.name, (neighbour.name for neighbour in path.parent.glob("*")))
         raise InputError(f"There is no file {path}. {hint}".strip())
     require_file_size(path)
     try:
-        if path.is_file() and path.stat().st_size == 0:
-            raise InputError("the file is empty")
-        dataset = settle_images(_reader_of(path).read(path, options), options)
+        yield
     except (InputError, MemoryError) as error:
         raise InputError(
             f"{path}: {str(error).rstrip('.') or 'it does not fit in memory'}."
         ) from None
     except OSError as error:
         raise InputError(f"{error.filename or path}: {error.strerror or error}.") from None
-    given = {name: value for name, value in settings.items() if name != "like"}
-    facts = {"settings": given, "column_major": dataset.column_major}
-    return replace(dataset, reading=dataset.reading | facts)
+
+
+def _read_file(path: Path, options: ReadOptions) -> Dataset:
+    if path.is_file() and path.stat().st_size == 0:
+        raise InputError("the file is empty")
+    return _reader_of(path).read(path, options)
 
 
 def _reader_of(path: Path) -> ModuleType:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.parts import mark_test_rows, words_for_test
 from samefold.datasets.readers.identifiers import ID_NAME, names_rows, numbers_rows
 from samefold.datasets.readers.labels import LABEL_NAMES, choose_label, settle_labels
 from samefold.datasets.readers.messages import listed, quoted
@@ -60,10 +61,13 @@ def read_table(table: Table, options: ReadOptions) -> Dataset:
         return [find_column(one, names, setting) for one in wanted if one is not None]
 
     label, groups = find("label", [options.label]), find("groups", [options.groups])
-    extras, dropped = find("split.column", options.extras), find("drop", options.drop)
+    extras = [find_column(wanted, names, key) for wanted, key in options.carried.items()]
+    dropped = find("drop", options.drop)
     categorical = {*find("categorical", options.categorical), *(names[i] for i in table.nominal)}
     kept = {*find("keep", options.keep), *find("categorical", options.categorical)}
-    set_aside = {*label, *groups, *extras, *dropped}
+    used = {*label, *groups, *dropped, *kept}
+    splits = [n for n in names if n not in used and _names_parts(columns[n])]
+    set_aside = {*label, *groups, *extras, *dropped, *splits}
     free = {name: cells for name, cells in columns.items() if name not in set_aside}
     if dropped:
         notes.append(f"Left out {listed(dropped)}, as asked.")
@@ -107,14 +111,20 @@ def read_table(table: Table, options: ReadOptions) -> Dataset:
         groups=as_text(columns[groups[0]]).astype(str) if groups else None,
         extras={
             str(wanted): as_text(columns[name]).astype(str)
-            for wanted, name in zip(options.extras, extras, strict=True)
+            for wanted, name in zip(options.carried, extras, strict=True)
         },
         label_name=label[0],
         vouched=tuple(position for position, name in enumerate(free) if name in kept),
         notes=tuple(notes),
         reading={"names": names, "header": bool(table.header), "decimal": decimal},
     )
+    for name in splits:
+        dataset = mark_test_rows(dataset, columns[name], quoted(name))
     return settle_labels(dataset, table.place, options)
+
+
+def _names_parts(cells: np.ndarray) -> bool:
+    return cells.dtype.kind == "O" and bool(words_for_test(cells))
 
 
 def _read_like(table: Table, like: Dataset, options: ReadOptions) -> Dataset:
@@ -132,12 +142,15 @@ def _read_like(table: Table, like: Dataset, options: ReadOptions) -> Dataset:
     usual = like.reading.get("decimal")
     decimal = options.decimal or find_decimal([columns[name] for name in wanted], usual)
     X = np.empty((len(table.places), len(wanted)))
+    categories = {}
     for position, name in enumerate(wanted):
         cells = columns[name]
         if position in like.categories:
             text = _categories_of(cells, options)
-            X[:, position] = _encode(text, like.categories[position])
-            if unseen := sorted(set(text) - {"", *like.categories[position]}):
+            unseen = sorted(set(text) - {"", *like.categories[position]})
+            categories[position] = (*like.categories[position], *unseen)
+            X[:, position] = _encode(text, categories[position])
+            if unseen:
                 notes.append(f"The model never saw {listed(unseen)} in column {quoted(name)}.")
         else:
             X[:, position] = _require_numbers(table, name, cells, *_parse(cells, decimal, options))
@@ -147,7 +160,21 @@ def _read_like(table: Table, like: Dataset, options: ReadOptions) -> Dataset:
         for name, cells in columns.items()
         if name not in wanted and ID_NAME.fullmatch(name)
     }
-    return settle_labels(Dataset(X, y, extras=extras, notes=tuple(notes)), table.place, options)
+
+    def text_of(column: Column, setting: str) -> np.ndarray:
+        name = find_column(column, like.reading.get("names", wanted), setting)
+        return as_text(columns[find_column(name, list(columns), setting)]).astype(str)
+
+    dataset = Dataset(
+        X,
+        y,
+        categories=categories,
+        groups=None if options.groups is None else text_of(options.groups, "groups"),
+        extras=extras | {str(c): text_of(c, key) for c, key in options.carried.items()},
+        label_name=like.label_name,
+        notes=tuple(notes),
+    )
+    return settle_labels(dataset, table.place, options)
 
 
 def _names_by_position(count: int, wanted: list[str], like: Dataset) -> list[str]:

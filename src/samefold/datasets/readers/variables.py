@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.parts import TRAIN_MARK, join_parts, mark_test_rows, pair_names
 from samefold.datasets.readers.labels import LABEL_NAMES, is_continuous, settle_labels
 from samefold.datasets.readers.matrices import holds_samples, is_numeric, join_views
 from samefold.datasets.readers.messages import listed, quoted
@@ -24,6 +25,25 @@ FEATURES = {"fea", "x", "data", "features", "feature", "feat", "images", "views"
 
 
 def read_variables(variables: Variables, options: ReadOptions, matlab: bool = False) -> Dataset:
+    pairs = pair_names(variables)
+    chosen_by_user = options.variables or options.label in pairs.values()
+    has_parts = any(
+        holds_samples(variables[n], None) and _labels_of(variables[n]) is None for n in pairs
+    )
+    if chosen_by_user or not has_parts or (options.like and "parts" not in options.like.reading):
+        return _read_part(variables, options, matlab)
+    training = {name: value for name, value in variables.items() if name not in pairs.values()}
+    train = _read_part(training, options, matlab)
+    testing = {name: variables[other] for name, other in pairs.items()}
+    test = _read_part(testing, replace(options, like=options.like or train), matlab)
+    if not any(test.y) and not options.like:
+        return train.noting(f"Left out {listed(pairs.values())}, which come without labels.")
+    test = settle_labels(replace(test, notes=()), lambda row: f"test sample {row + 1}", options)
+    joined = join_parts(train, test).noting(f"They come from {listed(pairs.values())}.")
+    return replace(joined, reading=joined.reading | {"parts": True})
+
+
+def _read_part(variables: Variables, options: ReadOptions, matlab: bool) -> Dataset:
     for name in options.variables:
         _find(variables, name, "variables")
     label = _choose_label(variables, options)
@@ -40,7 +60,7 @@ def read_variables(variables: Variables, options: ReadOptions, matlab: bool = Fa
     y = None if label is None else _labels_of(variables[label])
     per_sample = {
         str(name): _per_sample(variables, name, y)
-        for name in (options.groups, *options.extras)
+        for name in (options.groups, *options.carried)
         if name is not None
     }
     others = {k: v for k, v in variables.items() if k != label and k not in per_sample}
@@ -55,11 +75,16 @@ def read_variables(variables: Variables, options: ReadOptions, matlab: bool = Fa
     dataset = replace(
         dataset,
         groups=per_sample.get(str(options.groups)),
-        extras={str(name): per_sample[str(name)] for name in options.extras},
+        extras={str(name): per_sample[str(name)] for name in options.carried},
         label_name=label or "",
         notes=(*notes, *dataset.notes),
         reading=dataset.reading | {"variables": chosen},
     )
+    for name in unused:
+        if (words := _labels_of(variables[name])) is not None and len(words) == len(dataset.y):
+            dataset = mark_test_rows(dataset, words, quoted(name))
+    for name in map(str, options.extras):
+        dataset = mark_test_rows(dataset, per_sample[name], quoted(name))
     return settle_labels(dataset, lambda row: f"sample {row + 1}", options)
 
 
@@ -78,7 +103,7 @@ def _choose_label(variables: Variables, options: ReadOptions) -> str | None:
             )
         return name
 
-    taken = {*options.variables, *map(str, (options.groups, *options.extras))}
+    taken = {*options.variables, *map(str, (options.groups, *options.carried))}
     vectors = {name: _labels_of(value) for name, value in variables.items() if name not in taken}
     found = {name: y for name, y in vectors.items() if y is not None and len(y) > 1}
     named = {name: y for name, y in found.items() if _stem(name) in LABELS}
@@ -188,8 +213,9 @@ def _find(variables: Variables, name: Column, setting: str) -> str:
 
 
 def _stem(name: str) -> str:
-    """Without the struct or group that holds it."""
-    return re.split(r"[./]", name)[-1].lower().replace("_", "")
+    """The name without the struct or group that holds it, and without a mark of training."""
+    last = re.split(r"[./]", name)[-1].lower().replace("_", "")
+    return last if last in LABELS else TRAIN_MARK.sub("", last, count=1)
 
 
 def _describe(variables: Variables) -> str:
