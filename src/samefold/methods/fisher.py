@@ -8,9 +8,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.features.matrices import batches
+from samefold.features.parameters import require_positive
 from samefold.limits import require_memory
 from samefold.methods.labels import best_labels, encode_labels, tally
-from samefold.methods.parameters import require_positive
 
 THRESHOLDS = ("midpoint", "weighted", "prior", "prior_plus", "bayes")
 BATCH_BYTES = 2**26

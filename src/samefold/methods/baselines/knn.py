@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from samefold.errors import InputError
+from samefold.features.parameters import require_count
 from samefold.methods.baselines.base import Baseline, Settings
 from samefold.methods.outputs import Needs
-from samefold.methods.parameters import require_count
 
 WEIGHTS = ("uniform", "distance")
 # Neighbours are fetched in multiples of this. Which of several equally distant rows comes first

@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.extmath import safe_sparse_dot
 
+from samefold.features.parameters import require_positive
+from samefold.features.principal_axes import gram_eigenpairs
 from samefold.methods.baselines.base import (
     LinearBaseline,
     Matrix,
@@ -19,7 +20,6 @@ from samefold.methods.baselines.dual_descent import descend
 from samefold.methods.baselines.losses import Binomial, Multinomial, SquaredHinge
 from samefold.methods.baselines.newton import Newton
 from samefold.methods.outputs import Needs, output_from_decisions
-from samefold.methods.parameters import require_positive
 
 MAX_AXES = 5000  # finding the principal axes takes time in proportion to the cube of this
 MAX_SPARSE_GROWTH = 10
@@ -126,10 +126,9 @@ def _principal_axes(X: Matrix) -> tuple[Matrix, Callable[[np.ndarray], np.ndarra
     (n, width), side = X.shape, min(X.shape)
     if side > MAX_AXES or (sparse.issparse(X) and n * side > MAX_SPARSE_GROWTH * X.nnz):
         return X, lambda W: W
+    values, vectors = gram_eigenpairs(X)
     if n >= width:
-        axes = np.linalg.eigh(safe_sparse_dot(X.T, X, dense_output=True))[1]
-        return X @ axes, lambda W: W @ axes.T
-    values, vectors = np.linalg.eigh(safe_sparse_dot(X, X.T, dense_output=True))
+        return X @ vectors, lambda W: W @ vectors.T
     kept = values > 1e-14 * values[-1]
     lengths, vectors = np.sqrt(values[kept]), vectors[:, kept]
     return np.ascontiguousarray(vectors * lengths), lambda W: (W / lengths) @ vectors.T @ X

@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from samefold.features.matrices import batches
+from samefold.features.parameters import require_positive
 from samefold.methods.baselines.base import Baseline, Settings
 from samefold.methods.baselines.kernels import Distances, Space, gaussian
 from samefold.methods.baselines.one_versus_one import Machines, Paths, decisions, train
 from samefold.methods.outputs import Needs, output_from_decisions
-from samefold.methods.parameters import require_positive
 
 BATCH_VALUES = 2**20
 

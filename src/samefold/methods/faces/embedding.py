@@ -15,12 +15,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.errors import InputError, suggest
 from samefold.features.matrices import batches, squared_distances
+from samefold.features.parameters import require_count, require_positive
 from samefold.limits import require_memory
 from samefold.methods.faces import graphs
 from samefold.methods.faces.dimensions import share_fits
 from samefold.methods.labels import best_labels, encode_labels, relative_leads
 from samefold.methods.outputs import Needs
-from samefold.methods.parameters import require_count, require_positive
 
 USUAL_DIMENSION = 60
 BATCH_VALUES = 2**22

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from samefold.errors import InputError
 from samefold.features.blocks import WINDOW, Geometry, block_geometry, checked_shape, cut_blocks
 from samefold.features.matrices import batches
+from samefold.features.parameters import require_between, require_count
 from samefold.features.resize import resize_image
 from samefold.limits import require_memory
 from samefold.methods.faces import denoising, manifolds
@@ -18,7 +19,6 @@ from samefold.methods.faces.dimensions import share_fits
 from samefold.methods.faces.matching import manifold_distance, size_advantage
 from samefold.methods.labels import encode_labels, relative_leads
 from samefold.methods.outputs import Needs
-from samefold.methods.parameters import require_between, require_count
 
 QUERY_BLOCKS_PER_BATCH = 2**15
 MILD_SHRINKING = 2

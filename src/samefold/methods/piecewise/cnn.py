@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from samefold.features.parameters import require_between, require_count, require_positive
 from samefold.features.patches import as_images
 from samefold.methods.labels import encode_labels
-from samefold.methods.parameters import require_between, require_count, require_positive
 from samefold.methods.piecewise.network import build_network, hidden_layer
 
 BATCH_PIXELS = 2**15

@@ -8,12 +8,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from samefold.features.parameters import require_count
 from samefold.features.unit_length import unit_length_scaling
 from samefold.limits import require_memory
 from samefold.methods.folds import Fold, inner_folds
 from samefold.methods.labels import encode_labels
 from samefold.methods.outputs import Criterion, unless_probabilities
-from samefold.methods.parameters import require_count
 from samefold.methods.piecewise import training
 from samefold.methods.piecewise.prediction import fold_planes, folded_outputs, scale_rows
 from samefold.methods.piecewise.selection import FOLDS, choose_setting

@@ -12,11 +12,11 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.compiled import compiled
+from samefold.features.parameters import require_count, require_positive
 from samefold.features.unit_length import unit_length_scaling
 from samefold.methods.folds import inner_folds
 from samefold.methods.labels import encode_labels, leads
 from samefold.methods.outputs import Criterion, unless_probabilities
-from samefold.methods.parameters import require_count, require_positive
 
 PRUNING_FOLDS = 5
 UNREACHABLE = 1e6  # the distance to a class that has no leaf
