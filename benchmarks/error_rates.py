@@ -1,128 +1,129 @@
-"""How often the tests call equal classifiers different, and how often they find a real gain.
+"""How often the test calls equal methods different, and how often it finds a true gap.
 
-Each trial draws a new dataset and fits real classifiers on Samefold's splits. Two classifiers
-read the same shared features, and each some of its own. Where their own features are equally
-informative, neither is better; where one's are more so, it has a noisy gain. A steady gain is
-that of a classifier over a copy of itself that errs on a further 5% of the rows.
+Each trial draws new data and fits real learners on Samefold's splits; simulation/ has both. The
+peer is the test that takes its variance from the splits alone.
 
 Run: python benchmarks/error_rates.py [trials]
 """
 
 import sys
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterator
 
 import numpy as np
 from common import print_table
+from simulation.learners import LEARNERS
+from simulation.problems import FOR_POWER, REPORTED, SCHEMES, TUNING, Problem
+from simulation.trials import METRICS, Outcome, simulate
 
-from samefold.datasets.dataset import Dataset
-from samefold.evaluation.splits import Split, make_splits
-from samefold.report.statistics.bootstrap import paired_bootstrap, suits_bootstrap
-from samefold.report.statistics.estimates import ALPHA, corrected_t
+from samefold.report.statistics.estimates import ALPHA, holm
 
-N_ROWS, N_SHARED, N_OWN = 400, 6, 2
-STEADY_GAIN = 0.05
-CASES = ("Equal", "Steady gain", "Noisy gain")
-SPLITS = {
-    "5 folds": {"kind": "kfold", "folds": 5},
-    "5 folds × 2": {"kind": "kfold", "folds": 5, "repeats": 2},
-    "10 folds × 10": {"kind": "kfold", "folds": 10, "repeats": 10},
-    "holdout 80% × 10": {"kind": "holdout", "train": 0.8, "repeats": 10},
-    "holdout 50% × 10": {"kind": "holdout", "train": 0.5, "repeats": 10},
-    "holdout 40% × 10": {"kind": "holdout", "train": 0.4, "repeats": 10},
-    "30% per class × 10": {"kind": "per_class", "train": 0.3, "repeats": 10},
-    "2 per class × 10": {"kind": "per_class", "train": 2, "repeats": 10},
-    "one split, 70%": {"kind": "holdout", "train": 0.7},
-    "one split, 2 per class": {"kind": "per_class", "train": 2},
-}
-Classifier = Callable[[np.ndarray, np.ndarray], Callable[[Split], np.ndarray]]
+FAMILY_SIZES = (2, 8, 15)
+ALIKE = [1.0] * max(FAMILY_SIZES)
+MIXES = (*LEARNERS, "mixed")
+LIMIT = 0.06
+POWER_SCHEMES = ["5 folds", "5 folds × 2", "half × 4", "10 folds × 10"]
+POWER_STRENGTHS = [1.0, 1.0, 1.5]  # of each learner's two equal methods, and its better one
 
 
-def nearest_mean(X: np.ndarray, y: np.ndarray) -> Callable[[Split], np.ndarray]:
-    members = np.eye(y.max() + 1)[y]
-
-    def predict(split: Split) -> np.ndarray:
-        trained = members[split.train]
-        means = trained.T @ X[split.train] / trained.sum(axis=0)[:, None]
-        return (X[split.test] @ means.T - np.sum(means**2, axis=1) / 2).argmax(axis=1)
-
-    return predict
-
-
-def nearest_neighbour(X: np.ndarray, y: np.ndarray) -> Callable[[Split], np.ndarray]:
-    X = X.astype(np.float32)
-    closeness = X @ X.T - np.sum(X**2, axis=1) / 2
-    return lambda split: y[split.train[closeness[split.test][:, split.train].argmax(axis=1)]]
+def line_ups(mix: str, size: int, per_learner: int) -> np.ndarray:
+    """Sets of methods to compare. Averaging over several lowers the Monte Carlo error."""
+    methods = np.arange(len(LEARNERS) * per_learner).reshape(len(LEARNERS), per_learner)
+    rng = np.random.default_rng(0)
+    if mix != "mixed":
+        return np.array([rng.permutation(methods[MIXES.index(mix)])[:size] for _ in range(30)])
+    return np.array(
+        [rng.permutation(rng.permuted(methods, axis=1)).T.flat[:size] for _ in range(30)]
+    )
 
 
-# The classifier, its classes, their spread, and how much wider a better method's own features are.
-PROBLEMS: dict[str, tuple[Classifier, int, float, float]] = {
-    "nearest mean, 2 classes": (nearest_mean, 2, 0.33, 1.75),
-    "nearest neighbour, 40 classes": (nearest_neighbour, 40, 1.55, 1.3),
-}
+def false_alarms(outcome: Outcome) -> np.ndarray:
+    """By test, trial, metric, mix and size: the share of line-ups with any pair called different.
+
+    Holm's procedure rejects something exactly when its first step does.
+    """
+    per_learner = outcome.means.shape[-1] // len(LEARNERS)
+    p = np.array(outcome.p_values(np.zeros(1)))
+    rates = np.empty((*p.shape[:3], len(MIXES), len(FAMILY_SIZES)))
+    for row, mix in enumerate(MIXES):
+        for column, size in enumerate(FAMILY_SIZES):
+            sets = line_ups(mix, size, per_learner)
+            first, second = np.triu_indices(sets.shape[1], 1)
+            least = p[..., sets[:, first], sets[:, second]].min(axis=-1)
+            rates[..., row, column] = np.mean(least < ALPHA / len(first), axis=-1)
+    return rates
 
 
-def draw_views(
-    rng: np.random.Generator, y: np.ndarray, spread: float, advantage: float
-) -> list[np.ndarray]:
-    """The features of a method, of its equal, and of a better one."""
-    # Fixed centres, the same for each method's own features: only the noise differs.
-    centres = np.random.default_rng(0).normal(size=(y.max() + 1, N_SHARED + N_OWN))
-    centres = (spread * (centres - centres.mean(axis=0)) / centres.std(axis=0))[y]
-    shared = centres[:, :N_SHARED] + rng.normal(size=(N_ROWS, N_SHARED))
-    return [
-        np.hstack([shared, factor * centres[:, N_SHARED:] + rng.normal(size=(N_ROWS, N_OWN))])
-        for factor in (1, 1, advantage)
-    ]
+def gaps_found(outcome: Outcome) -> tuple[np.ndarray, np.ndarray]:
+    """By test, trial and metric, the share of seven equal rivals told from a better method.
+
+    The rivals mix all learners, and each learner gives the better method in turn. The second array
+    has each metric's mean gap.
+    """
+    true = outcome.means.mean(axis=0).reshape(len(METRICS), len(LEARNERS), -1)
+    gaps = np.zeros_like(true)
+    gaps[..., -1] = true[..., -1] - true[..., :-1].mean(axis=-1)
+    p = np.array(outcome.p_values(gaps.reshape(len(METRICS), -1)))
+    methods = np.arange(true[0].size).reshape(len(LEARNERS), -1)
+    first, second = np.triu_indices(8, 1)
+    found = np.zeros(p.shape[:3])
+    for own in methods:
+        line_up = np.append(own[-1], np.setdiff1d(methods[:, :-1], own[0]))
+        for index in np.ndindex(found.shape):
+            adjusted, _ = holm(p[index][line_up[first], line_up[second]])
+            found[index] += np.mean(adjusted[first == 0] < ALPHA) / len(methods)
+    return found, gaps[..., -1].mean(axis=-1)
 
 
-def rejections(gains: list[np.ndarray], splits: list[Split]) -> list[float]:
-    """By Samefold's test, the corrected t-test and the plain one, from gains per test row."""
-    values = np.array([gain.mean() for gain in gains])
-    n_train, n_test = np.mean([(len(s.train), len(s.test)) for s in splits], axis=0)
-    ours = corrected = corrected_t(values, n_test / n_train, 1 / n_test)
-    if suits_bootstrap(len(splits), n_train, n_test):
-        rows = np.concatenate([split.test for split in splits])
-        moves = np.concatenate([(gain - gain.mean()) / len(gain) for gain in gains])
-        influence = np.bincount(rows, moves)[np.unique(rows)] / len(splits)
-        ours = paired_bootstrap(values, influence, n_train / n_test, 1 / n_test)
-    tests = (ours, corrected, corrected_t(values, 0))
-    return [test.p < ALPHA if test.testable else np.nan for test in tests]
+def print_false_alarms(title: str, alarms: dict[str, np.ndarray]) -> None:
+    """`alarms` has `false_alarms` for each scheme, stacked by problem."""
+    print(f"{title}: false alarms in per cent, in the worst cell of each kind\n")
+    rows, n_over, n_cells = [], 0, 0
+    for scheme, outcomes in alarms.items():
+        ours, peer = np.moveaxis(outcomes.mean(axis=2), 1, 0)
+        error = outcomes[:, 0].std(axis=1).flat[ours.argmax()] / np.sqrt(outcomes.shape[2])
+        worst = [*ours.max(axis=(0, 1, 3)), *ours.max(axis=(0, 1, 2)), error, peer.max()]
+        rows.append([scheme, *(f"{100 * rate:.1f}" for rate in worst)])
+        n_over, n_cells = n_over + np.sum(ours > LIMIT), n_cells + ours.size
+    sizes = [f"{size} methods" for size in FAMILY_SIZES]
+    print_table(["Splits", *MIXES, *sizes, "Its error", "Peer"], rows)
+    print(f"{n_over} of {n_cells} cells are above {LIMIT:.0%}.\n")
 
 
-def simulate(problem: str, trials: int, designs: dict[str, dict] = SPLITS) -> dict[str, np.ndarray]:
-    """For each design and each of CASES: the three tests' rates, and the mean gain."""
-    classifier, n_classes, spread, advantage = PROBLEMS[problem]
-    rng, y = np.random.default_rng(1), np.arange(N_ROWS) % n_classes
-    data = Dataset(np.zeros((N_ROWS, 1)), y)
-    # Rows are drawn independently, so keeping the splits makes no trial depend on another.
-    divisions = {name: make_splits(data, design, 0) for name, design in designs.items()}
-    outcomes = defaultdict(list)
-    for _ in range(trials):
-        methods = [classifier(X, y) for X in draw_views(rng, y, spread, advantage)]
-        luck = rng.random(N_ROWS)
-        for name, splits in divisions.items():
-            first, equal, better = (
-                [(predict(split) == y[split.test]).astype(float) for split in splits]
-                for predict in methods
-            )
-            spoilt = luck < STEADY_GAIN / np.concatenate(first).mean()
-            cases = [
-                list(map(np.subtract, equal, first)),
-                [hits * spoilt[split.test] for hits, split in zip(first, splits, strict=True)],
-                list(map(np.subtract, better, first)),
-            ]
-            outcomes[name].append(
-                [[*rejections(gains, splits), np.concatenate(gains).mean()] for gains in cases]
-            )
-    return {name: np.mean(rows, axis=0) for name, rows in outcomes.items()}
+def power_rows(name: str, outcomes: dict[str, Outcome]) -> Iterator[list[str]]:
+    for scheme, outcome in outcomes.items():
+        found, gaps = gaps_found(outcome)
+        errors = found[0].std(axis=0) / np.sqrt(found.shape[1])
+        row = [scheme, name]
+        for gap, ours, peer, error in zip(gaps, *found.mean(axis=1), errors, strict=True):
+            shares = f"{100 * ours:.0f} ± {100 * error:.0f} / {100 * peer:.1f}"
+            row += [f"{100 * gap:.1f}", shares, f"{ours / peer:.1f}×"]
+        yield row
+
+
+def print_power(rows: list[list[str]]) -> None:
+    print("True gaps found among eight methods, in per cent, as Samefold / peer\n")
+    headings = [text for metric in METRICS for text in (f"Gap in {metric}", "Found", "Ratio")]
+    print_table(["Splits", "Data", *headings], rows)
+
+
+def alarms_of(problems: list[Problem], trials: int) -> dict[str, np.ndarray]:
+
+    by_problem = []
+    for problem in problems:
+        outcomes = simulate(problem, list(SCHEMES), ALIKE, range(trials))
+        by_problem.append({name: false_alarms(outcome) for name, outcome in outcomes.items()})
+    return {name: np.array([alarms[name] for alarms in by_problem]) for name in SCHEMES}
+
+
+def main(trials: int = 1000) -> None:
+    print_false_alarms("Held-out generators", alarms_of(list(REPORTED.values()), trials))
+    print_false_alarms("Near chance", alarms_of([TUNING["faint"]], trials // 2))
+    rows: list[list[str]] = []
+    for name, problem in FOR_POWER.items():
+        outcomes = simulate(problem, POWER_SCHEMES, POWER_STRENGTHS, range(trials // 4))
+        rows += power_rows(name, outcomes)
+    print_power(rows)
 
 
 if __name__ == "__main__":
-    for problem in PROBLEMS:
-        print(f"{problem.capitalize()}: per cent of trials, as Samefold / corrected t / plain t\n")
-        rows = []
-        for name, cases in simulate(problem, int(sys.argv[1]) if sys.argv[1:] else 2000).items():
-            texts = [[f"{100 * value:.1f}".replace("nan", "–") for value in case] for case in cases]
-            rows.append([name, *(" / ".join(case[:3]) for case in texts), texts[-1][-1]])
-        print_table(["Splits", *CASES, "Its size (points)"], rows)
+    main(*map(int, sys.argv[1:]))

@@ -1,7 +1,5 @@
 """The tests and intervals against SciPy, published values and real resampling."""
 
-import importlib
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -111,15 +109,3 @@ def test_closed_form_matches_drawing_splits_and_rows():
     influence = (gains.mean(axis=0) - gains.mean()) / 300
     found = paired_bootstrap(gains.mean(axis=1), influence, train_per_test=0, row_worth=0)
     assert found.error == pytest.approx(np.std(draws), rel=0.06)
-
-
-def test_error_rates_on_overlapping_folds(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
-    benchmark = importlib.import_module("error_rates")
-    names = ["5 folds × 2", "holdout 50% × 10", "2 per class × 10", "one split, 2 per class"]
-    designs = {name: benchmark.SPLITS[name] for name in names}
-    rates = benchmark.simulate("nearest mean, 2 classes", 200, designs)
-    for name, (equal, steady, _) in rates.items():
-        assert equal[0] <= 0.08, name
-        assert steady[0] >= 0.8 or name.startswith("one split"), name
-    assert rates["holdout 50% × 10"][0, 2] > 0.25  # the plain t-test

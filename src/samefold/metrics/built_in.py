@@ -73,16 +73,24 @@ def pr_auc(truth: Array, scores: Array, positive: Positive) -> float:
 
 
 def log_loss(truth: Array, probabilities: Array, positive: Positive) -> float:
+    return log_losses(truth, probabilities, positive).mean()
+
+
+def log_losses(truth: Array, probabilities: Array, positive: Positive) -> Array:
     import numpy as np
 
     least = np.finfo(float).eps
-    return -np.log(probabilities[np.arange(len(truth)), truth].clip(least, 1 - least)).mean()
+    return -np.log(probabilities[np.arange(len(truth)), truth].clip(least, 1 - least))
 
 
 def brier(truth: Array, probabilities: Array, positive: Positive) -> float:
-    """Return the positive class's mean squared error, or the sum over more than two classes."""
+    return squared_errors(truth, probabilities, positive).mean()
+
+
+def squared_errors(truth: Array, probabilities: Array, positive: Positive) -> Array:
+    """Return each row's error in the positive class, or the sum over more than two classes."""
     errors = (probabilities - (truth[:, None] == range(probabilities.shape[1]))) ** 2
-    return errors.sum(1).mean() if positive is None else errors[:, positive].mean()
+    return errors.sum(1) if positive is None else errors[:, positive]
 
 
 def counts_above_thresholds(is_positive: Array, scores: Array) -> tuple[Array, Array]:

@@ -1,0 +1,1 @@
+"""The data and the learners of error_rates.py."""
