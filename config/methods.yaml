@@ -26,3 +26,18 @@ methods:
     label: RBF SVM
     description: A Gaussian support vector machine for each pair of classes, with C and gamma tuned
     pairwise: true
+  random_forest:
+    estimator: samefold.methods.baselines.forest.RandomForest
+    label: Random forest
+    description: A random forest of 200 trees, with the features per split and the node size tuned
+    effort: 20
+  boosting:
+    estimator: samefold.methods.baselines.boosting.Boosting
+    label: Boosting
+    description: LightGBM's gradient-boosted trees, with their size and number tuned
+    effort: 20
+  mlp:
+    estimator: samefold.methods.baselines.mlp.Perceptron
+    label: MLP
+    description: A network with two hidden layers of 100 units, with its penalty and epochs tuned
+    effort: 20

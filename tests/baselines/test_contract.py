@@ -1,4 +1,6 @@
-"""What holds for all five baselines."""
+"""What holds for all baselines."""
+
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,9 +11,13 @@ from sklearn.utils.estimator_checks import check_estimator
 from samefold.errors import InputError
 from samefold.evaluation.recipe import expand
 from samefold.evaluation.saved_model import load_model, save_model
+from samefold.methods.baselines.boosting import Boosting
+from samefold.methods.baselines.forest import RandomForest
 from samefold.methods.baselines.knn import NeighbourVote
 from samefold.methods.baselines.lda import ShrinkageLDA
 from samefold.methods.baselines.linear import LinearSVM, Logistic
+from samefold.methods.baselines.majority import Majority
+from samefold.methods.baselines.mlp import Perceptron
 from samefold.methods.baselines.rbf_svm import GaussianSVM
 from samefold.settings.loading import load_configuration
 
@@ -21,8 +27,12 @@ BASELINES = {
     "logistic": Logistic,
     "linear_svm": LinearSVM,
     "rbf_svm": GaussianSVM,
+    "random_forest": partial(RandomForest, 20, max_features=2),
+    "boosting": partial(Boosting, max_rounds=40),
+    "mlp": partial(Perceptron, (20,), alpha=0.01, learning_rate=0.03, max_epochs=40),
+    "majority": Majority,
 }
-each_baseline = pytest.mark.parametrize("make", BASELINES.values())
+each_baseline = pytest.mark.parametrize("make", BASELINES.values(), ids=list(BASELINES))
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +79,7 @@ def test_is_saved_and_loaded_without_asking_for_trust(tmp_path, problem, make, f
 
 
 @each_baseline
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:the network was still improving")
 @pytest.mark.parametrize("value", [0.0, 3.0])
 @pytest.mark.parametrize("shape", [(9, 2), (9, 20)])
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
@@ -79,7 +89,9 @@ def test_constant_data_gives_the_largest_class(make, value, shape, form):
     assert (model.fit(X, y).predict(X) == 1).all()
 
 
-@pytest.mark.parametrize("make", [NeighbourVote, Logistic, LinearSVM, GaussianSVM])
+@pytest.mark.parametrize(
+    "make", [NeighbourVote, Logistic, LinearSVM, GaussianSVM, RandomForest, Perceptron]
+)
 @pytest.mark.filterwarnings("ignore:The number of unique classes")
 def test_defaults_learn_from_one_image_per_class(make):
     rng = np.random.default_rng(0)
@@ -98,6 +110,12 @@ def test_defaults_learn_from_one_image_per_class(make):
         NeighbourVote(n_neighbors=2.5),
         NeighbourVote(weights="near"),
         ShrinkageLDA(shrinkage=2),
+        Logistic(class_weight="even"),
+        LinearSVM(class_weight={7: 2}),
+        GaussianSVM(class_weight={0: -1}),
+        RandomForest(max_features=0.5),
+        Boosting(num_leaves=1),
+        Perceptron((10, 0)),
     ],
 )
 def test_a_bad_parameter_is_named(problem, model):

@@ -17,7 +17,8 @@ each_model = pytest.mark.parametrize("make", ORACLES)
 
 
 def assert_same_scores(model, X, y, X_test, form=np.asarray):
-    expected = ORACLES[type(model)](model.C).fit(X, y).decision_function(X_test)
+    oracle = ORACLES[type(model)](model.C).set_params(class_weight=model.class_weight)
+    expected = oracle.fit(X, y).decision_function(X_test)
     found = model.fit(form(X), y).decision_function(form(X_test))
     assert np.linalg.norm(found - expected) < 0.01 * np.linalg.norm(expected)
 
@@ -36,6 +37,14 @@ def test_data_too_large_for_principal_axes(problem, monkeypatch, make, form):
     monkeypatch.setattr(linear, "MAX_AXES", 0)
     monkeypatch.setattr(newton, "CG_COST", 0)
     assert_same_scores(make(1), *problem(), form)
+
+
+@each_model
+@pytest.mark.parametrize("shape", [(150, 8, 2), (150, 8, 4), (40, 90, 3)])
+@pytest.mark.parametrize("class_weight", ["balanced", {0: 20, 1: 0.1}])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_class_weights_are_scikit_learns(problem, make, shape, class_weight, form):
+    assert_same_scores(make(0.05, class_weight), *problem(*shape, zeros=0.3), form)
 
 
 @each_model
@@ -58,10 +67,11 @@ def test_coordinate_descent_solves_documents_and_gives_up_on_correlated_rows():
     X = sparse.random_array((60, 500), density=0.03, format="csr", rng=0)
     y = np.arange(60) % 2
     signs, Cs = 2.0 * y[None] - 1, [0.01, 1, 100]
-    for C, W in zip(Cs, dual_descent.descend(X, signs, Cs), strict=True):
+    for C, W in zip(Cs, dual_descent.descend(X, signs, abs(signs), Cs), strict=True):
         expected = LinearSVC(C=C, fit_intercept=False, tol=1e-8, random_state=0).fit(X, y).coef_
         assert np.abs(W - expected).max() < 0.01 * np.abs(expected).max()
-    assert not list(dual_descent.descend(sparse.csr_array(X.toarray() + 5), signs, [1]))
+    correlated = sparse.csr_array(X.toarray() + 5)
+    assert not list(dual_descent.descend(correlated, signs, abs(signs), [1]))
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])

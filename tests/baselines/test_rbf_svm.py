@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.stats import spearmanr
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
@@ -8,8 +9,9 @@ from samefold.methods.baselines import one_versus_one, rbf_svm, smo, working_set
 from samefold.methods.baselines.rbf_svm import GaussianSVM
 
 
-def libsvm(X, y, C=10, gamma_factor=1):
-    return SVC(C=C, gamma=gamma_factor / (X.shape[1] * X.var()), tol=1e-6).fit(X, y)
+def libsvm(X, y, C=10, gamma_factor=1, class_weight=None):
+    gamma = gamma_factor / (X.shape[1] * X.var())
+    return SVC(C=C, gamma=gamma, tol=1e-6, class_weight=class_weight).fit(X, y)
 
 
 @pytest.mark.parametrize("C", [1e-3, 0.1, 10, 1e4])
@@ -35,6 +37,25 @@ def test_single_precision_bears_any_unit_and_origin(problem, factor, offset):
     X, y, X_test = problem(n_classes=2)
     moved = GaussianSVM().fit(X * factor + offset, y).decision_function(X_test * factor + offset)
     assert moved == pytest.approx(libsvm(X, y).decision_function(X_test), abs=0.01)
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("max_rows", [140, 1000])
+def test_class_weights_are_libsvms(problem, monkeypatch, n_classes, max_rows):
+    monkeypatch.setattr(one_versus_one, "MAX_KERNEL_ROWS", max_rows)
+    monkeypatch.setattr(working_sets, "WORKING_ROWS", 64)
+    X, y, X_test = problem(300, n_classes=n_classes)
+    weights = ["balanced", None, {0: 20, 1: 0.3}]
+    settings = [{"C": C, "class_weight": own} for C in (1, 0.2) for own in weights]
+    predictions = GaussianSVM().predict_grid(X, y, X_test, settings)
+    for setting, predicted in zip(settings, predictions, strict=True):
+        assert np.mean(predicted != libsvm(X, y, **setting).predict(X_test)) < 0.005
+
+
+def test_scores_of_many_classes_rank_rows_as_scikit_learns(problem):
+    X, y, X_test = problem(n_classes=5)
+    ours, theirs = (m.decision_function(X_test) for m in (GaussianSVM().fit(X, y), libsvm(X, y)))
+    assert min(spearmanr(a, b).statistic for a, b in zip(ours.T, theirs.T, strict=True)) > 0.9995
 
 
 def test_equal_rows_with_different_labels(problem):

@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.metrics import recall_score, roc_auc_score
 
 import samefold
+from samefold.methods.baselines.majority import Majority
 from samefold.methods.outputs import Criterion, output_of
 from samefold.settings.loading import load_configuration
 
@@ -43,7 +44,7 @@ def validates(model):
     return "groups" in signature(model.fit).parameters
 
 
-@each()
+@each(lambda model: not isinstance(model, Majority))
 @pytest.mark.parametrize("n_classes", [2, 4])
 def test_scores_rank_rows_and_agree_with_labels(path, n_classes):
     if path.endswith("CNN") and (n_classes == 2 or not find_spec("keras")):

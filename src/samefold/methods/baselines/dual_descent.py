@@ -16,7 +16,9 @@ MAX_PASSES = 100
 N_ORDERS = 8
 
 
-def descend(X: Matrix, signs: np.ndarray, Cs: list[float]) -> Iterator[np.ndarray]:
+def descend(
+    X: Matrix, signs: np.ndarray, weights: np.ndarray, Cs: list[float]
+) -> Iterator[np.ndarray]:
     """Weights for each rising C. It stops short at the first C that takes too many passes."""
     n, norms = X.shape[0], row_norms(X, squared=True)
     orders = np.random.default_rng(0).permuted(np.tile(np.arange(n), (N_ORDERS, 1)), axis=1)
@@ -24,8 +26,8 @@ def descend(X: Matrix, signs: np.ndarray, Cs: list[float]) -> Iterator[np.ndarra
     rows = X.indptr.astype(np.uint64), X.indices.astype(np.uint32), X.data
     W, multipliers = np.zeros((len(signs), X.shape[1])), np.zeros(signs.shape)
     for C in Cs:
-        for problem in zip(signs, multipliers, W, strict=True):
-            if not _solve(*rows, norms, orders, 0.5 / C, *problem):
+        for problem in zip(0.5 / (C * weights), signs, multipliers, W, strict=True):
+            if not _solve(*rows, norms, orders, *problem):
                 return
         yield W.copy()
 
@@ -37,7 +39,7 @@ def _solve(
     values: np.ndarray,
     norms: np.ndarray,
     orders: np.ndarray,
-    ridge: float,
+    ridges: np.ndarray,
     signs: np.ndarray,
     multipliers: np.ndarray,
     w: np.ndarray,
@@ -54,12 +56,12 @@ def _solve(
             score = 0.0
             for p in range(starts[i], starts[i + 1]):
                 score += w[columns[p]] * values[p]
-            slope = signs[i] * score - 1 + ridge * multipliers[i]
+            slope = signs[i] * score - 1 + ridges[i] * multipliers[i]
             if slope > 0 and multipliers[i] == 0:
                 slack[i] = slope
                 continue
             slack[i], worst = 0, max(worst, abs(slope))
-            change = max(-slope / (norms[i] + ridge), -multipliers[i])
+            change = max(-slope / (norms[i] + ridges[i]), -multipliers[i])
             multipliers[i] += change
             change *= signs[i]
             for p in range(starts[i], starts[i + 1]):

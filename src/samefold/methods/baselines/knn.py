@@ -6,9 +6,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-from samefold.errors import InputError
-from samefold.features.parameters import require_count
-from samefold.methods.baselines.base import Baseline, Settings
+from samefold.features.parameters import require_choice, require_count
+from samefold.methods.baselines.base import ProbabilityBaseline, Settings
 from samefold.methods.outputs import Needs
 
 WEIGHTS = ("uniform", "distance")
@@ -17,7 +16,7 @@ WEIGHTS = ("uniform", "distance")
 SEARCH_STEP = 25
 
 
-class NeighbourVote(Baseline):
+class NeighbourVote(ProbabilityBaseline):
     """The model of scikit-learn's `KNeighborsClassifier`.
 
     Parameters
@@ -44,9 +43,6 @@ class NeighbourVote(Baseline):
     def predict_proba(self, X: Any) -> np.ndarray:
         return self._shares(self, *self._neighbours(self._test_data(X), *self._search()))
 
-    def predict(self, X: Any) -> np.ndarray:
-        return self._labels(self.predict_proba(X))
-
     def predict_grid(
         self, X: Any, y: Any, X_test: Any, settings: Settings, needs: Needs = "labels"
     ) -> list[np.ndarray]:
@@ -60,8 +56,7 @@ class NeighbourVote(Baseline):
 
     def _check_parameters(self) -> None:
         require_count(n_neighbors=self.n_neighbors)
-        if self.weights not in WEIGHTS:
-            raise InputError(f"weights must be one of {WEIGHTS}, not {self.weights!r}")
+        require_choice(WEIGHTS, weights=self.weights)
 
     def _search(self) -> tuple[str, int]:
         return self.metric, SEARCH_STEP * ceil(self.n_neighbors / SEARCH_STEP)

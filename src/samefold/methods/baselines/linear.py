@@ -13,7 +13,8 @@ from samefold.features.principal_axes import gram_eigenpairs
 from samefold.methods.baselines.base import (
     LinearBaseline,
     Matrix,
-    Settings,
+    PathBaseline,
+    class_weights,
     probabilities_of,
 )
 from samefold.methods.baselines.dual_descent import descend
@@ -29,22 +30,21 @@ MAX_LEAPS = 10
 Path = Iterator[tuple[np.ndarray, np.ndarray]]  # `coef_` and `intercept_` for each C
 
 
-class _Penalised(LinearBaseline):
+class _Penalised(LinearBaseline, PathBaseline):
     C: float
 
     def fit(self, X: Any, y: Any) -> Self:
         ((self.coef_, self.intercept_),) = self._path(*self._training_data(X, y), [self.C])
         return self
 
-    def predict_grid(
-        self, X: Any, y: Any, X_test: Any, settings: Settings, needs: Needs = "labels"
+    def _solve_grid(
+        self, X: Any, y: Any, X_test: Any, variants: list[Self], needs: Needs
     ) -> list[np.ndarray]:
         """Every C shares the principal axes, and starts from the one below it."""
-        variants = self._variants(settings)
-        model, Cs = variants[0], sorted({variant.C for variant in variants})
-        X, codes = model._training_data(X, y)
-        X_test = model._test_data(X_test)
-        outputs = [model._output(X_test @ W.T + b, needs) for W, b in model._path(X, codes, Cs)]
+        Cs = sorted({variant.C for variant in variants})
+        X, codes = self._training_data(X, y)
+        X_test = self._test_data(X_test)
+        outputs = [self._output(X_test @ W.T + b, needs) for W, b in self._path(X, codes, Cs)]
         return [outputs[Cs.index(variant.C)] for variant in variants]
 
     def _output(self, decisions: np.ndarray, needs: Needs) -> np.ndarray:
@@ -64,12 +64,14 @@ class LinearSVM(_Penalised):
     ['b']
     """
 
-    def __init__(self, C: float = 1.0) -> None:
+    def __init__(self, C: float = 1.0, class_weight: Any = None) -> None:
         self.C = C
+        self.class_weight = class_weight
 
     def _path(self, X: Matrix, codes: np.ndarray, Cs: list[float]) -> Path:
-        X, loss = _with_ones(X), SquaredHinge(codes)
-        path = list(descend(X, loss.signs, Cs)) if sparse.issparse(X) else []
+        weights = class_weights(self.class_weight, self.classes_, codes)
+        X, loss = _with_ones(X), SquaredHinge(codes, weights)
+        path = list(descend(X, loss.signs, loss.weights, Cs)) if sparse.issparse(X) else []
         if remaining := Cs[len(path) :]:
             Z, to_columns = _principal_axes(X)
             path += map(to_columns, _follow(Newton(Z, loss), np.ones(Z.shape[1]), remaining))
@@ -83,8 +85,9 @@ class Logistic(_Penalised):
     ['b']
     """
 
-    def __init__(self, C: float = 10.0) -> None:
+    def __init__(self, C: float = 10.0, class_weight: Any = None) -> None:
         self.C = C
+        self.class_weight = class_weight
 
     def predict_proba(self, X: Any) -> np.ndarray:
         return probabilities_of(self.decision_function(X))
@@ -97,7 +100,8 @@ class Logistic(_Penalised):
     def _path(self, X: Matrix, codes: np.ndarray, Cs: list[float]) -> Path:
         centre = np.zeros(X.shape[1]) if sparse.issparse(X) else X.mean(axis=0)
         Z, to_columns = _principal_axes(X - centre if centre.any() else X)
-        loss = Multinomial(codes) if codes.max() > 1 else Binomial(codes)
+        weights = class_weights(self.class_weight, self.classes_, codes)
+        loss = Multinomial(codes, weights) if len(weights) > 2 else Binomial(codes, weights)
         for W in _follow(Newton(_with_ones(Z), loss), np.append(np.ones(Z.shape[1]), 0), Cs):
             coef = to_columns(W[:, :-1])
             yield coef, W[:, -1] - coef @ centre

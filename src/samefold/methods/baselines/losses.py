@@ -9,9 +9,10 @@ class Loss:
 
     coupled = False
 
-    def __init__(self, codes: np.ndarray) -> None:
+    def __init__(self, codes: np.ndarray, class_weights: np.ndarray) -> None:
         classes = np.arange(codes.max() + 1) if codes.max() > 1 else np.array([1])
         self.signs = np.where(codes == classes[:, None], 1.0, -1.0)
+        self.weights = class_weights[None, codes]
 
     def value(self, scores: np.ndarray) -> np.ndarray:
         """A column, with one value for each problem."""
@@ -27,24 +28,30 @@ class Loss:
 
 
 class SquaredHinge(Loss):
+    def __init__(self, codes: np.ndarray, class_weights: np.ndarray) -> None:
+        super().__init__(codes, class_weights)
+        if len(class_weights) > 2:  # as in liblinear, a class's weight counts in its own problem
+            self.weights = np.where(self.signs > 0, self.weights, 1)
+
     def value(self, scores: np.ndarray) -> np.ndarray:
         short = np.maximum(1 - self.signs * scores, 0)
-        return np.vecdot(short, short)[:, None]
+        return np.vecdot(short * self.weights, short)[:, None]
 
     def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        curvatures = 2.0 * (self.signs * scores < 1)
+        curvatures = 2 * self.weights * (self.signs * scores < 1)
         return curvatures * (scores - self.signs), curvatures, curvatures
 
 
 class Binomial(Loss):
     def value(self, scores: np.ndarray) -> np.ndarray:
         errors = -self.signs * scores
-        return (np.maximum(errors, 0) + np.log1p(np.exp(-np.abs(errors)))).sum(keepdims=True)
+        losses = np.maximum(errors, 0) + np.log1p(np.exp(-np.abs(errors)))
+        return (self.weights * losses).sum(keepdims=True)
 
     def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         wrong = expit(-self.signs * scores)
-        curvatures = wrong * (1 - wrong)
-        return -self.signs * wrong, curvatures, curvatures
+        curvatures = self.weights * wrong * (1 - wrong)
+        return -self.signs * self.weights * wrong, curvatures, curvatures
 
 
 class Multinomial(Loss):
@@ -52,14 +59,17 @@ class Multinomial(Loss):
 
     def value(self, scores: np.ndarray) -> np.ndarray:
         scores = scores - scores.max(axis=0)
-        total = np.log(np.exp(scores).sum(axis=0)).sum() - np.vdot(scores, self.signs > 0)
-        return np.array([[total]])
+        normalisers = self.weights * np.log(np.exp(scores).sum(axis=0))
+        return np.array([[normalisers.sum() - np.vdot(scores, self.weights * (self.signs > 0))]])
 
     def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         chances = softmax(scores, axis=0)
-        return chances - (self.signs > 0), chances * (1 - chances), chances
+        slopes = self.weights * (chances - (self.signs > 0))
+        return slopes, self.weights * chances * (1 - chances), np.vstack([chances, self.weights])
 
     def curve(self, state: np.ndarray, change: np.ndarray) -> np.ndarray:
+        chances, weights = state[:-1], state[-1]
         for _ in range(2):  # once is too rough in float32 where a class is all but certain
-            change -= np.einsum("kn,kn->n", change, state)
-        return super().curve(state, change)
+            change -= np.einsum("kn,kn->n", change, chances)
+        change *= weights
+        return super().curve(chances, change)

@@ -72,7 +72,8 @@ class Newton:
         """For the squared hinge, a step ends at a ridge regression on the active samples."""
         step = np.zeros_like(W)
         for k in np.flatnonzero(unfinished):
-            rows, signs = self.Z[active[k]], self.loss.signs[k, active[k]]
+            roots = np.sqrt(self.loss.weights[k, active[k]])
+            rows, signs = roots[:, None] * self.Z[active[k]], roots * self.loss.signs[k, active[k]]
             is_tall = len(rows) >= rows.shape[1]
             gram = rows.T @ rows if is_tall else rows @ rows.T
             gram.flat[:: len(gram) + 1] += penalty / 2 + 1e-14 * gram.diagonal()

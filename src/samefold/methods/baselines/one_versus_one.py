@@ -23,7 +23,9 @@ class Machines(NamedTuple):
     intercepts: np.ndarray  # [C, a, b], in favour of a
 
 
-def train(rows: Matrix, starts: np.ndarray, paths: Paths) -> tuple[list[Machines], bool]:
+def train(
+    rows: Matrix, starts: np.ndarray, class_weights: np.ndarray, paths: Paths
+) -> tuple[list[Machines], bool]:
     """Each gamma's machines, and whether all converged."""
     n, n_classes = rows.shape[0], len(starts) - 1
     n_settings = sum(map(len, paths.values()))
@@ -39,7 +41,7 @@ def train(rows: Matrix, starts: np.ndarray, paths: Paths) -> tuple[list[Machines
         fill = _fill_from_whole_kernel
     else:
         fill = _fill_pair_by_pair if n_classes > 2 else _fill_in_pieces
-    return machines, fill(rows, starts, paths, machines)
+    return machines, fill(rows, starts, class_weights, paths, machines)
 
 
 def decisions(kernel: np.ndarray, starts: np.ndarray, machines: Machines) -> np.ndarray:
@@ -65,7 +67,11 @@ def margins(kernel: np.ndarray, starts: np.ndarray, machines: Machines) -> np.nd
 
 
 def _fill_from_whole_kernel(
-    rows: Matrix, starts: np.ndarray, paths: Paths, machines: list[Machines]
+    rows: Matrix,
+    starts: np.ndarray,
+    class_weights: np.ndarray,
+    paths: Paths,
+    machines: list[Machines],
 ) -> bool:
     distances = Distances(rows)(rows)
     np.fill_diagonal(distances, 0)
@@ -75,18 +81,24 @@ def _fill_from_whole_kernel(
     converged = True
     for (gamma, Cs), own in zip(paths.items(), machines, strict=True):
         gaussian(distances, gamma, out=kernel)
-        converged &= smo.solve_pairs(kernel, starts, np.array(Cs), *own, scratch, smo.MAX_STEPS)
+        bounds = np.outer(Cs, class_weights)
+        converged &= smo.solve_pairs(kernel, starts, bounds, *own, scratch, smo.MAX_STEPS)
     return converged
 
 
 def _fill_pair_by_pair(
-    rows: Matrix, starts: np.ndarray, paths: Paths, machines: list[Machines]
+    rows: Matrix,
+    starts: np.ndarray,
+    class_weights: np.ndarray,
+    paths: Paths,
+    machines: list[Machines],
 ) -> bool:
     all_converged = True
     for a, b in combinations(range(len(starts) - 1), 2):
         first, second = np.arange(*starts[a : a + 2]), np.arange(*starts[b : b + 2])
         own_starts = np.cumsum([0, len(first), len(second)])
-        solved, converged = train(rows[np.concatenate([first, second])], own_starts, paths)
+        own_rows = rows[np.concatenate([first, second])]
+        solved, converged = train(own_rows, own_starts, class_weights[[a, b]], paths)
         all_converged &= converged
         for whole, pair in zip(machines, solved, strict=True):
             whole.weights[first, :, b] = pair.weights[: len(first), :, 1]
@@ -96,11 +108,15 @@ def _fill_pair_by_pair(
 
 
 def _fill_in_pieces(
-    rows: Matrix, starts: np.ndarray, paths: Paths, machines: list[Machines]
+    rows: Matrix,
+    starts: np.ndarray,
+    class_weights: np.ndarray,
+    paths: Paths,
+    machines: list[Machines],
 ) -> bool:
     n_first, all_converged = starts[1], True
     for (gamma, Cs), own in zip(paths.items(), machines, strict=True):
-        path = solve_in_pieces(rows, n_first, gamma, Cs)
+        path = solve_in_pieces(rows, n_first, gamma, np.outer(Cs, class_weights))
         for position, (multipliers, intercept, converged) in enumerate(path):
             all_converged &= converged
             own.weights[:n_first, position, 1] = multipliers[:n_first]

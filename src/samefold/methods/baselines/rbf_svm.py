@@ -8,7 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from samefold.features.matrices import batches
 from samefold.features.parameters import require_positive
-from samefold.methods.baselines.base import Baseline, Settings
+from samefold.methods.baselines.base import PathBaseline, class_weights
 from samefold.methods.baselines.kernels import Distances, Space, gaussian
 from samefold.methods.baselines.one_versus_one import Machines, Paths, decisions, train
 from samefold.methods.outputs import Needs, output_from_decisions
@@ -16,13 +16,14 @@ from samefold.methods.outputs import Needs, output_from_decisions
 BATCH_VALUES = 2**20
 
 
-class GaussianSVM(Baseline):
+class GaussianSVM(PathBaseline):
     """The model of scikit-learn's `SVC`: a machine for each pair of classes, and a vote.
 
     Parameters
     ----------
     C : the price of a margin error.
     gamma_factor : gamma, as a multiple of scikit-learn's `scale` value, 1 / (width × X.var()).
+    class_weight : multiplies C for each class: None, "balanced", or a dict by label.
 
     Attributes
     ----------
@@ -34,9 +35,12 @@ class GaussianSVM(Baseline):
     ['b', 'a']
     """
 
-    def __init__(self, C: float = 10.0, gamma_factor: float = 1.0) -> None:
+    def __init__(
+        self, C: float = 10.0, gamma_factor: float = 1.0, class_weight: Any = None
+    ) -> None:
         self.C = C
         self.gamma_factor = gamma_factor
+        self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any) -> Self:
         self._check_parameters()
@@ -52,18 +56,16 @@ class GaussianSVM(Baseline):
     def predict(self, X: Any) -> np.ndarray:
         return self._labels(self.decision_function(X))
 
-    def predict_grid(
-        self, X: Any, y: Any, X_test: Any, settings: Settings, needs: Needs = "labels"
+    def _solve_grid(
+        self, X: Any, y: Any, X_test: Any, variants: list[Self], needs: Needs
     ) -> list[np.ndarray]:
         """Every gamma shares the distances, and every C starts from the one below it."""
-        variants = self._variants(settings)
         wanted = [(float(variant.gamma_factor), float(variant.C)) for variant in variants]
         paths = {gamma: sorted({C for g, C in wanted if g == gamma}) for gamma, _ in wanted}
-        model = variants[0]
-        model._fit_paths(X, y, paths)
-        scores = dict(zip(paths, model._scores(X_test), strict=True))
+        self._fit_paths(X, y, paths)
+        scores = dict(zip(paths, self._scores(X_test), strict=True))
         chosen = [scores[gamma][:, paths[gamma].index(C)] for gamma, C in wanted]
-        return [output_from_decisions(model.classes_, own, needs) for own in chosen]
+        return [output_from_decisions(self.classes_, own, needs) for own in chosen]
 
     def _check_parameters(self) -> None:
         require_positive(C=self.C, gamma_factor=self.gamma_factor)
@@ -73,7 +75,8 @@ class GaussianSVM(Baseline):
         order = np.argsort(codes, kind="stable")
         self.space_ = Space().fit(X)
         rows = self.space_.transform(X)[order]
-        machines, converged = train(rows, np.cumsum([0, *np.bincount(codes)]), paths)
+        weights = class_weights(self.class_weight, self.classes_, codes)
+        machines, converged = train(rows, np.cumsum([0, *np.bincount(codes)]), weights, paths)
         if not converged:
             warnings.warn("the SVM did not converge; lower C", ConvergenceWarning, stacklevel=3)
         used = np.any([own.weights.any(axis=(1, 2)) for own in machines], axis=0)

@@ -1,8 +1,9 @@
 """Sequential minimal optimisation with second-order selection (Fan, Chen and Lin, 2005).
 
 The variables are signed multipliers: in [0, C] for a pair's first class and [-C, 0] for its
-second, with a sum of zero. A row's residual is its sign less `kernel @ multipliers`. At the
-optimum, no row that can rise has a larger residual than a row that can fall.
+second, each with its own C, and sum to zero. A row's residual is its sign less
+`kernel @ multipliers`. At the optimum, no row that can rise has a larger residual than a row that
+can fall.
 
 The passes over rows have no branches, so that they compile to vector instructions.
 """
@@ -31,7 +32,8 @@ def _ranked(value: np.float32, row: int) -> np.int64:
 def optimise(
     kernel: np.ndarray,
     n_first: int,
-    C: float,
+    C_first: float,
+    C_second: float,
     multipliers: np.ndarray,
     residuals: np.ndarray,
     tolerance: float,
@@ -44,9 +46,9 @@ def optimise(
     n = len(residuals)
     rising, falling = np.empty(n, np.float32), np.empty(n, np.float32)
     for t in range(n):
-        upper = C if t < n_first else 0.0
+        lower, upper = (0.0, C_first) if t < n_first else (-C_second, 0.0)
         rising[t] = 0 if multipliers[t] < upper else BLOCKED
-        falling[t] = 0 if multipliers[t] > upper - C else BLOCKED
+        falling[t] = 0 if multipliers[t] > lower else BLOCKED
 
     i, j, step, gap = 0, 0, 0.0, 0.0
     for steps_left in range(max_steps, -1, -1):
@@ -67,7 +69,7 @@ def optimise(
         if gap < tolerance or not steps_left:
             break
 
-        upper_i, lower_j = C if i < n_first else 0.0, 0.0 if j < n_first else -C
+        upper_i, lower_j = C_first if i < n_first else 0.0, 0.0 if j < n_first else -C_second
         room_i, room_j = upper_i - multipliers[i], multipliers[j] - lower_j
         step = (top - residuals[j]) / (2 * max(1 - row_i[j], LEAST_CURVATURE))
         step = min(step, min(room_i, room_j))
@@ -101,8 +103,9 @@ def solve_pairs(
 ) -> bool:
     """Fill `weights` and `intercepts` (see `Machines`) for every pair of classes and rising C.
 
-    Each C starts from the last one's solution, so the path costs nothing once no multiplier is at
-    its bound. With over two classes, `scratch` must hold the largest pair's kernel.
+    `Cs` has a column for each class. Each row starts from the last one's solution, so the path
+    costs nothing once no multiplier is at its bound. With over two classes, `scratch` must hold the
+    largest pair's kernel.
     """
     n_classes, all_converged = len(starts) - 1, True
     for a in range(n_classes):
@@ -122,7 +125,7 @@ def solve_pairs(
                     _copy(kernel[rows[t], starts[b] : starts[b + 1]], own[t, n_first:])
             for c in range(len(Cs)):
                 intercept, converged = optimise(
-                    own, n_first, Cs[c], multipliers, residuals, TOLERANCE, max_steps
+                    own, n_first, Cs[c, a], Cs[c, b], multipliers, residuals, TOLERANCE, max_steps
                 )
                 all_converged &= converged
                 intercepts[c, a, b], intercepts[c, b, a] = intercept, -intercept

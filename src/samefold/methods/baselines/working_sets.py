@@ -15,16 +15,20 @@ BATCH_ROWS = 512
 
 
 def solve_in_pieces(
-    rows: Matrix, n_first: int, gamma: float, Cs: list[float]
+    rows: Matrix, n_first: int, gamma: float, Cs: np.ndarray
 ) -> Iterator[tuple[np.ndarray, float, bool]]:
-    """For each rising C: the signed multipliers, the intercept, and whether it converged."""
+    """For each row of `Cs`: the signed multipliers, the intercept, and whether it converged.
+
+    A row has the C of each class, and the rows rise.
+    """
     is_first = np.arange(rows.shape[0]) < n_first
     multipliers, residuals = np.zeros(len(is_first)), np.where(is_first, 1.0, -1.0)
-    for C in Cs:
+    for C_first, C_second in Cs:
+        lower, upper = np.where(is_first, 0, -C_second), np.where(is_first, C_first, 0)
         recent = np.empty(0, int)
         for _ in range(MAX_ROUNDS):
-            rising = np.where(multipliers < C * is_first, residuals, -np.inf)
-            falling = np.where(multipliers > C * is_first - C, residuals, np.inf)
+            rising = np.where(multipliers < upper, residuals, -np.inf)
+            falling = np.where(multipliers > lower, residuals, np.inf)
             if (gap := rising.max() - falling.min()) < smo.TOLERANCE:
                 break
             chosen = _choose(rising, falling, recent)
@@ -34,11 +38,14 @@ def solve_in_pieces(
             own = (residuals[chosen] - rising.max()).astype(np.float32)
             tolerance = max(smo.TOLERANCE / 2, gap / 10)
             n_own = is_first[chosen].sum()
-            if not smo.optimise(kernel, n_own, C, moved, own, tolerance, smo.MAX_STEPS)[1]:
+            _, converged = smo.optimise(
+                kernel, n_own, C_first, C_second, moved, own, tolerance, smo.MAX_STEPS
+            )
+            if not converged:
                 break
             change, multipliers[chosen] = moved - multipliers[chosen], moved
             residuals -= _kernel_times(rows, rows[chosen[change != 0]], gamma, change[change != 0])
-            recent = chosen[(moved != 0) & (abs(moved) < C)]
+            recent = chosen[(lower[chosen] < moved) & (moved < upper[chosen])]
         free = np.isfinite(rising) & np.isfinite(falling)
         intercept = residuals[free].mean() if free.any() else rising.max() - gap / 2
         yield multipliers.copy(), intercept, gap < smo.TOLERANCE
