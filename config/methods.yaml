@@ -41,3 +41,7 @@ methods:
     label: MLP
     description: A network with two hidden layers of 100 units, with its penalty and epochs tuned
     effort: 20
+  majority:
+    estimator: samefold.methods.baselines.majority.Majority
+    label: Majority
+    description: Always the commonest class of the training rows

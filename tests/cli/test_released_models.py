@@ -16,6 +16,8 @@ from samefold.settings.loading import load_configuration
 
 FOLDER = Path(__file__).with_name("released")
 METHODS = load_configuration().settings.methods
+# tests/baselines saves and loads these.
+NEWER_THAN_THE_RELEASE = {"random_forest", "boosting", "mlp", "majority"}
 CODES = np.arange(24) % 3
 WAVES = np.sin(np.outer(CODES + 1, np.arange(256)) / 3 + 1) / 3 + 0.5
 PIXELS = WAVES + np.cos(np.outer(np.arange(24), np.arange(256)) ** 1.1) / 10
@@ -38,7 +40,8 @@ def test_it_opens_without_trust_and_predicts_the_same(file):
 def unreleased():
     """A method for each class that no saved model holds."""
     covered = {path for file in FOLDER.glob("*/*.samefold") for path in own_classes(file.stem)}
-    for method in sorted(METHODS, key=lambda name: len(own_classes(name))):
+    released = [method for method in METHODS if method not in NEWER_THAN_THE_RELEASE]
+    for method in sorted(released, key=lambda name: len(own_classes(name))):
         if own_classes(method) - covered:
             covered |= own_classes(method)
             yield method
