@@ -12,7 +12,7 @@ import numpy as np
 from samefold.errors import InputError
 from samefold.files import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DESCRIPTION = "description.json"
 
 

@@ -1,25 +1,39 @@
-"""One method on one split."""
+"""One method on one split. A fit predicts; metrics are computed from its record afterwards."""
 
-import random
+import sys
 import traceback
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from samefold.datasets.dataset import Dataset, Matrix
+from samefold.evaluation.estimators import decision_scores, takes_no_negatives
 from samefold.evaluation.inputs import make_inputs
-from samefold.evaluation.metrics import score
 from samefold.evaluation.model import Model
-from samefold.evaluation.recipe import Recipe, Setting, expand
-from samefold.evaluation.records import Record, clean_message
+from samefold.evaluation.own_metrics import Finder, function_key, load_metric
+from samefold.evaluation.predictions import Predictions
+from samefold.evaluation.recipe import Part, Recipe, Setting, as_plain, expand
+from samefold.evaluation.records import (
+    NO_LABEL,
+    Record,
+    clean_message,
+    empty_record,
+    error_text,
+    failed_record,
+    raise_if_disk_full,
+)
+from samefold.evaluation.seeding import seeded
 from samefold.evaluation.splits import Split, seed_of
-from samefold.evaluation.tuning import predict_settings, tune
-from samefold.importing import Reference, resolve
-
-OUT_OF_MEMORY = "out of memory"
+from samefold.evaluation.tuning import Trial, tune
+from samefold.settings.base import Code
+from samefold.settings.description import positive_code
+from samefold.settings.fits import FitSettings
 
 
 @dataclass(frozen=True)
@@ -36,113 +50,195 @@ class Rows:
     steps: list[Any] = field(default_factory=list)  # the method's fitted steps, which gave X
 
 
+StudyFunction = Callable[[Any, Rows, Rows], Any]
+
+
 @dataclass(frozen=True)
 class Fitter:
     recipe: Recipe
     dataset: Dataset
     method_seed: int
     split_seed: int  # leaves out the method, so that all get the same inner folds and inputs
-    metrics: list[Reference] = field(default_factory=list)
-    keep: list[Reference] = field(default_factory=list)
-    probabilities: bool = False
+    model_metrics: dict[str, StudyFunction] = field(default_factory=dict)  # by `function_key`
+    keep: list[tuple[Code, StudyFunction]] = field(default_factory=list)
 
     def run(self, split: Split, inputs: Setting | None = None) -> Record:
-        """`inputs` are the rules' outputs for this split; without them they are computed."""
+        """Fit and predict. `inputs` are the rules' outputs; without them they are computed."""
         record = empty_record(split)
         try:
-            self._fill(record, split, inputs)
+            with seeded(seed_of(self.method_seed, split)):
+                self._fill(record, split, inputs)
         except (Exception, SystemExit) as error:
+            raise_if_disk_full(error)
             traceback.print_exc()
             return failed_record(split, error)
         return record
 
+    def refit(self) -> tuple[Model, Setting]:
+        """Tune and fit on all rows. Return the model and the setting chosen."""
+        with seeded(self.method_seed):
+            setting, _ = tune(self.recipe, self.dataset, self.method_seed, self.split_seed)
+            inputs = make_inputs(self.recipe, self.dataset, self.split_seed)
+            model = Model().fit(self.recipe, setting, self.dataset, self.method_seed, inputs)
+        return model, as_plain(setting)
+
     def _fill(self, record: Record, split: Split, inputs: Setting | None) -> None:
-        seed = seed_of(self.method_seed, split)
-        split_seed = seed_of(self.split_seed, split)
-        seed_globals(seed)
+        seed, split_seed = seed_of(self.method_seed, split), seed_of(self.split_seed, split)
         recipe, train = self.recipe, self.dataset.take(split.train)
-        X_test, truth = self.dataset.X[split.test], self.dataset.class_codes()[split.test]
+        X_test = self.dataset.X[split.test]
         if inputs is None:
             inputs = make_inputs(recipe, train, split_seed)
 
-        def timed(stage: str, function: Callable[..., Any], *arguments: Any) -> Any:
-            start = perf_counter()
-            result = function(*arguments)
-            record.seconds[stage] = perf_counter() - start
-            return result
-
-        record.params, remark = timed("tune", tune, recipe, train, seed, split_seed)
-        record.message = clean_message(remark)
-        model = timed("fit", Model().fit, recipe, record.params, train, seed, inputs)
-        predicted = timed("predict", model.predict_codes, X_test)
-        record.scores = score(truth, predicted)
-        samples = {"row": split.test, "truth": truth, "predicted": predicted}
-        record.samples = {name: values.astype(np.int32) for name, values in samples.items()}
-        if self.probabilities and hasattr(model.estimator_, "predict_proba"):
-            record.samples["probabilities"] = model.predict_proba(X_test)
+        with _timed(record, "tune"):
+            setting, remark = tune(recipe, train, seed, split_seed)
+        with _watching_convergence(record), _timed(record, "fit"):
+            model = Model().fit(recipe, setting, train, seed, inputs)
+        with _timed(record, "predict"):
+            predicted = model.predict_codes(X_test)
+        record.params, record.message = as_plain(setting), clean_message(remark)
+        record.scale = recipe.scale if recipe.scale == "positive" else ""
+        record.predictions = Predictions(
+            repeat=np.full(len(predicted), split.repeat, np.int32),
+            fold=np.full(len(predicted), split.fold, np.int32),
+            row=split.test.astype(np.int32),
+            truth=self.dataset.class_codes()[split.test].astype(np.int32),
+            predicted=predicted.astype(np.int32),
+            scores=_decision_scores(record, model, X_test),
+            probabilities=_probabilities(record, model, X_test),
+        )
+        with suppress(AttributeError, TypeError, ValueError):  # most estimators have none
+            record.loss_curve = np.array(list(model.estimator_.loss_curve_), float)
 
         if recipe.sweep:
             swept = expand(recipe.sweep)
-            settings = [record.params | setting for setting in swept]
-            outcomes = predict_settings(recipe, settings, train, X_test, seed, inputs)
-            record.sweep = [
-                {"setting": setting, **({} if isinstance(o, Exception) else score(truth, o))}
-                for setting, o in zip(swept, outcomes, strict=True)
-            ]
-        if self.metrics or self.keep:
+            trial = Trial(recipe, train, seed, inputs)
+            outcomes = trial.predict([setting | changed for changed in swept], X_test)
+            record.sweep = as_plain(swept)
+            record.sweep_labels = np.full((len(swept), len(predicted)), NO_LABEL, np.int32)
+            for labels, outcome in zip(record.sweep_labels, outcomes, strict=True):
+                if not isinstance(outcome, Exception):
+                    labels[:] = outcome
+        if self.model_metrics or self.keep:
             self._run_study_code(record, model, split)
 
     def _run_study_code(self, record: Record, model: Model, split: Split) -> None:
-        codes, classes = self.dataset.class_codes(), model.classes_.tolist()
-        steps = model.front_.steps_
-        sides = [
-            Rows(model.transform(part.X), codes[rows], classes, part, rows, *split[:2], steps)
-            for rows in (split.train, split.test)
-            for part in [self.dataset.take(rows)]
-        ]
-        for reference in self.metrics:
-            found = _call_named(reference, model.estimator_, *sides)
-            record.scores |= {name: float(value) for name, value in found.items()}
-        for reference in self.keep:
-            for name, value in _call_named(reference, model.estimator_, *sides).items():
-                if (array := np.array(value)).dtype.kind not in "biufcU":
-                    raise TypeError(f"{reference['path']} must keep arrays of numbers or text")
-                record.kept[name] = array
+        train, test = (self._rows(model, split, rows) for rows in (split.train, split.test))
+        for key, function in self.model_metrics.items():
+            with _costing_only(record, key):
+                found = function(model.estimator_, train, test)
+                if isinstance(found, dict):
+                    record.model_scores[key] = {str(k): float(v) for k, v in found.items()}
+                elif found is not None:
+                    record.model_scores[key] = float(found)
+        for code, function in self.keep:
+            found = function(model.estimator_, train, test)
+            if found is None:
+                continue
+            for name, value in found.items() if isinstance(found, dict) else [(code.name, found)]:
+                record.kept[name] = np.array(value)
+                if record.kept[name].dtype.kind not in "biufcU":
+                    raise TypeError(f"{code.path} must keep arrays of numbers or text")
+
+    def _rows(self, model: Model, split: Split, rows: np.ndarray) -> Rows:
+        part = self.dataset.take(rows)
+        return Rows(
+            X=model.transform(part.X),
+            y=self.dataset.class_codes()[rows],
+            classes=model.classes_.tolist(),
+            data=part,
+            rows=rows,
+            repeat=split.repeat,
+            fold=split.fold,
+            steps=model.transforms_.steps_,
+        )
 
 
-def seed_globals(seed: int) -> None:
-    """For estimators that draw from the global generators."""
-    random.seed(seed)
-    np.random.seed(seed)
+def load_fitter(settings: FitSettings, dataset: Dataset, find: Finder = Code.load) -> Fitter:
+    """Import the code that the settings name, and put the dataset in the form that it takes."""
 
+    def load_part(code: Code, params: Setting) -> Part:
+        return Part(find(code), params, name=code.name.lower(), folder=code.folder)
 
-def load_method(
-    fields: dict[str, Any], dataset: Dataset, views: list[str | int]
-) -> tuple[Recipe, Dataset]:
-    """Import a method's code, and give it the dataset in the form that it takes."""
-    recipe = Recipe(**fields)
-    for part in [*recipe.steps, fields]:
-        resolve(part["estimator"])
+    recipe = Recipe(
+        estimator=load_part(settings.estimator, settings.params),
+        steps=[load_part(step.estimator, step.params) for step in settings.steps],
+        grid=settings.grid,
+        sweep=settings.sweep,
+        inputs=settings.inputs,
+        scale=settings.scale or dataset.default_scale,
+        metric=load_metric(settings.tuning_metric, find),
+        positive=positive_code(dataset.class_counts, settings.positive),
+    )
+    if settings.inner:
+        recipe = replace(recipe, inner=settings.inner)
+    if not settings.scale and recipe.scale != "none" and _takes_no_negatives(recipe):
+        recipe = replace(recipe, scale="positive")
     if recipe.takes_images():
         dataset = dataset.as_square_images()
-    scale = fields["scale"] or dataset.default_scale
-    return replace(recipe, scale=scale), dataset.select_views(views)
+    return Fitter(
+        recipe=recipe,
+        dataset=dataset.select_views(settings.views),
+        method_seed=settings.method_seed,
+        split_seed=settings.split_seed,
+        model_metrics={
+            function_key(metric): partial(find(metric.function), **metric.params)
+            for metric in settings.model_metrics
+            if metric.function
+        },
+        keep=[(code, find(code)) for code in settings.keep],
+    )
 
 
-def _call_named(reference: Reference, *arguments: Any) -> dict[str, Any]:
-    """A function's values by name. A lone value takes the function's name; None gives none."""
-    found = resolve(reference)(*arguments)
-    if found is None or isinstance(found, dict):
-        return found or {}
-    return {reference["path"].rpartition(".")[2]: found}
+def _takes_no_negatives(recipe: Recipe) -> bool:
+    for part in (*recipe.steps, recipe.estimator):
+        # A part may need its grid or the data's metadata to be built. Its fits will show any fault.
+        with suppress(Exception):
+            if takes_no_negatives(part.build({}, {})):
+                return True
+    return False
 
 
-def empty_record(split: Split, **outcome: Any) -> Record:
-    return Record(split.repeat, split.fold, len(split.train), len(split.test), **outcome)
+def _decision_scores(record: Record, model: Model, X: Matrix) -> np.ndarray | None:
+    if hasattr(model.estimator_, "decision_function"):
+        with _costing_only(record, "scores"):
+            return decision_scores(model.estimator_, model.transform(X), len(model.classes_))
+    return None
 
 
-def failed_record(split: Split, error: BaseException) -> Record:
-    out_of_memory = isinstance(error, MemoryError)
-    kind = OUT_OF_MEMORY if out_of_memory else type(error).__name__
-    message = clean_message(f"{kind}: {error}".removesuffix(": "))
-    return empty_record(split, status="failed", message=message, retryable=out_of_memory)
+def _probabilities(record: Record, model: Model, X: Matrix) -> np.ndarray | None:
+    if hasattr(model.estimator_, "predict_proba"):
+        with _costing_only(record, "probabilities"):
+            return model.predict_proba(X)
+    return None
+
+
+@contextmanager
+def _costing_only(record: Record, key: str) -> Iterator[None]:
+    """Note an error under `key`, and leave the rest of the record valid."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise_if_disk_full(error)
+        traceback.print_exc()
+        record.errors[key] = error_text(error)
+
+
+@contextmanager
+def _timed(record: Record, stage: str) -> Iterator[None]:
+    start = perf_counter()
+    yield
+    record.seconds[stage] = perf_counter() - start
+
+
+@contextmanager
+def _watching_convergence(record: Record) -> Iterator[None]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("default", UserWarning)  # even if the user has silenced them
+        yield
+    for warning in caught:
+        # By name, as several libraries have a class of their own.
+        if any(kind.__name__ == "ConvergenceWarning" for kind in warning.category.__mro__):
+            record.converged = False
+        print(f"{warning.category.__name__}: {warning.message}", file=sys.stderr)

@@ -1,81 +1,151 @@
-"""A method's settings, turned into unfitted scikit-learn objects."""
+"""A method as objects, from which unfitted estimators are built."""
 
 from dataclasses import dataclass, field
-from inspect import isfunction, signature
+from inspect import isclass, isfunction, isroutine, signature
 from itertools import product
 from typing import Any
 
-from samefold.importing import Reference, resolve
+from samefold.metrics.built_in import BUILT_IN
+from samefold.metrics.metric import Metric, Positive
+from samefold.settings.base import Code
+from samefold.settings.studies import Holdout, KFold
 
-Setting = dict[str, Any]
+Setting = dict[str, Any]  # values of parameters, by name
+
+
+@dataclass(frozen=True)
+class Part:
+    """An estimator or a step: a class, a function that returns one, or an instance to copy."""
+
+    source: Any
+    params: Setting = field(default_factory=dict)
+    name: str = ""  # of a step, in a grid's keys
+    folder: str = ""  # where the dotted paths among its parameters are looked for
+
+    def build(self, setting: Setting, metadata: Setting) -> Any:
+        """Make an estimator, with the `metadata` (views, image shape, seed) it takes and lacks."""
+        params = {
+            name: self._build_nested(value, metadata)
+            for name, value in (self.params | setting).items()
+        }
+        accepted = self.parameters()
+        given = {k: v for k, v in metadata.items() if k in accepted and v is not None}
+        if _is_instance(self.source):
+            estimator = _copy(self.source)
+            unset = {k: v for k, v in given.items() if _has_default(estimator, k, accepted[k])}
+            _set_params(estimator, unset | params)
+        else:
+            estimator = self.source(**given | {k: v for k, v in params.items() if "__" not in k})
+            _set_params(estimator, {k: v for k, v in params.items() if "__" in k})
+
+        if hasattr(estimator, "get_params") and "random_state" in metadata:
+            unseeded = [
+                name
+                for name, value in estimator.get_params().items()
+                if name.endswith("random_state") and value is None
+            ]
+            _set_params(estimator, dict.fromkeys(unseeded, metadata["random_state"]))
+        return estimator
+
+    def parameters(self) -> dict[str, Any]:
+        """Return the constructor's parameters and their defaults."""
+        constructor = type(self.source) if _is_instance(self.source) else self.source
+        return {name: p.default for name, p in signature(constructor).parameters.items()}
+
+    def given_params(self) -> Setting:
+        """Return the parameters that the user set, those inside an instance included."""
+        if _is_instance(self.source) and hasattr(self.source, "get_params"):
+            return self.source.get_params() | self.params
+        return self.params
+
+    def _build_nested(self, value: Any, metadata: Setting) -> Any:
+        """Turn `{estimator: dotted.path, params: {...}}` into that object or function."""
+        if isinstance(value, list):
+            return [self._build_nested(item, metadata) for item in value]
+        if _is_instance(value):  # from a grid given in Python, whose objects every fit shares
+            return Part(value).build({}, metadata)
+        if not (isinstance(value, dict) and isinstance(value.get("estimator"), str)):
+            return value
+        source = Code(path=value["estimator"], folder=self.folder).load()
+        if "params" not in value and isfunction(source):
+            return source
+        return Part(source, value.get("params", {}), folder=self.folder).build({}, metadata)
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Everything that decides how a method is fitted, as plain JSON values."""
+    """Everything that decides how a method is fitted."""
 
-    estimator: Reference
-    params: Setting = field(default_factory=dict)
-    steps: list[dict[str, Any]] = field(default_factory=list)
+    estimator: Part
+    steps: list[Part] = field(default_factory=list)
     grid: dict[str, list[Any]] = field(default_factory=dict)
     sweep: dict[str, list[Any]] = field(default_factory=dict)
-    inputs: dict[str, dict[str, Any]] = field(default_factory=dict)  # name: function, options
+    inputs: dict[str, Setting] = field(default_factory=dict)  # the options of each
     scale: str = "standard"
-    inner: dict[str, Any] = field(default_factory=dict)
-    tuned_for: str = "accuracy"
-
-    @property
-    def step_prefixes(self) -> list[str]:
-        """A grid reaches a step's parameter as in `make_pipeline`: `selectkbest__k`."""
-        return [f"{step['estimator']['path'].rpartition('.')[2].lower()}__" for step in self.steps]
+    inner: KFold | Holdout = field(default_factory=lambda: KFold(folds=3))
+    metric: Metric = BUILT_IN["accuracy"]  # which tunes
+    positive: Positive = None
 
     def split_setting(self, setting: Setting) -> tuple[Setting, Setting]:
-        """The part for the steps, and the part for the estimator."""
-        for_steps = {k: v for k, v in setting.items() if k.startswith(tuple(self.step_prefixes))}
+        """Return the part for the steps, named as in `make_pipeline`, and the estimator's."""
+        prefixes = tuple(f"{step.name}__" for step in self.steps)
+        for_steps = {k: v for k, v in setting.items() if k.startswith(prefixes)}
         return for_steps, {k: v for k, v in setting.items() if k not in for_steps}
 
-    def build_step(self, position: int, setting: Setting, facts: Setting) -> Any:
-        step, prefix = self.steps[position], self.step_prefixes[position]
+    def build_step(self, step: Part, setting: Setting, metadata: Setting) -> Any:
+        prefix = f"{step.name}__"
         own = {k.removeprefix(prefix): v for k, v in setting.items() if k.startswith(prefix)}
-        return build(step["estimator"], step["params"] | own, facts)
-
-    def build_estimator(self, setting: Setting, facts: Setting) -> Any:
-        return build(self.estimator, self.params | self.split_setting(setting)[1], facts)
+        return step.build(own, metadata)
 
     def takes_images(self) -> bool:
-        first = self.steps[0]["estimator"] if self.steps else self.estimator
-        return "image_shape" in signature(resolve(first)).parameters
+        first = self.steps[0] if self.steps else self.estimator
+        return "image_shape" in first.parameters()
 
 
 def expand(grid: dict[str, list[Any]]) -> list[Setting]:
-    """Every setting of a grid, in the order of scikit-learn's ParameterGrid."""
+    """List every setting of a grid, in the order of scikit-learn's ParameterGrid."""
     names = sorted(grid)
     return [dict(zip(names, row, strict=True)) for row in product(*(grid[n] for n in names))]
 
 
-def build(reference: Reference, params: Setting, facts: Setting) -> Any:
-    """An estimator that has the `facts` (views, image shape, seed) it takes and was not given."""
-    factory = resolve(reference)
-    accepted = signature(factory).parameters
-    filled = {name: fact for name, fact in facts.items() if name in accepted and fact is not None}
-    params = {name: _build_nested(value, reference, facts) for name, value in params.items()}
-    estimator = factory(**(filled | {k: v for k, v in params.items() if "__" not in k}))
-
-    deep = {name: value for name, value in params.items() if "__" in name}
-    if hasattr(estimator, "get_params"):  # a function may return a Pipeline with unseeded parts
-        for name, value in estimator.get_params().items():
-            if name.endswith("random_state") and value is None and "random_state" in facts:
-                deep.setdefault(name, facts["random_state"])
-    return estimator.set_params(**deep) if deep else estimator
-
-
-def _build_nested(value: Any, owner: Reference, facts: Setting) -> Any:
-    """`{estimator: dotted.path, params: {...}}` as a value stands for that object or function."""
-    if isinstance(value, list):
-        return [_build_nested(item, owner, facts) for item in value]
-    if not (isinstance(value, dict) and isinstance(value.get("estimator"), str)):
+def as_plain(value: Any) -> Any:
+    """Turn a parameter's value into JSON values; an object becomes the text that shows it."""
+    if isinstance(value, dict):
+        return {str(key): as_plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_plain(item) for item in value]
+    if hasattr(value, "tolist") and not isclass(value):
+        return as_plain(value.tolist())
+    if isinstance(value, float) and value - value != 0:  # JSON has no infinity or NaN
+        return repr(value)
+    if value is None or isinstance(value, str | int | float):
         return value
-    reference = Reference(path=value["estimator"], folder=owner["folder"])
-    if "params" not in value and isfunction(function := resolve(reference)):
-        return function
-    return build(reference, value.get("params", {}), facts)
+    if isclass(value) or isroutine(value):
+        return value.__name__
+    if type(value).__repr__ is object.__repr__:
+        return type(value).__name__
+    return " ".join(repr(value).split())
+
+
+def _is_instance(source: Any) -> bool:
+    return not isclass(source) and (hasattr(source, "fit") or hasattr(source, "fit_transform"))
+
+
+def _copy(estimator: Any) -> Any:
+    """Copy an estimator without what it has learnt, where it can tell that from its parameters."""
+    from sklearn.base import clone  # slow to import, and a study file's classes do not need it
+
+    return clone(estimator, safe=False)
+
+
+def _has_default(estimator: Any, name: str, default: Any) -> bool:
+    value = getattr(estimator, name, None)
+    return value is None or (type(value) is type(default) and value == default)
+
+
+def _set_params(estimator: Any, params: Setting) -> None:
+    if params and hasattr(estimator, "set_params"):
+        estimator.set_params(**params)
+    else:
+        for name, value in params.items():
+            setattr(estimator, name, value)

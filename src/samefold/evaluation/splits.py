@@ -4,13 +4,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from samefold.datasets.dataset import Dataset
 from samefold.errors import InputError
 from samefold.hashing import derive_seed
 from samefold.methods import folds
+from samefold.settings.studies import Fixed, Holdout, KFold, PerClass, SplitSettings
 from samefold.storage import load_arrays, save_arrays
 
+SPLIT_SETTINGS: TypeAdapter[SplitSettings] = TypeAdapter(SplitSettings)
 TRAIN, TEST = 1, 2
 TRAIN_WORDS, TEST_WORDS = ("train", "training"), ("test", "testing")
 VALIDATION_WORDS = ("val", "valid", "validation", "dev")
@@ -23,36 +26,42 @@ class Split(NamedTuple):
     test: np.ndarray
 
 
-def make_splits(dataset: Dataset, split: dict[str, Any], seed: int) -> list[Split]:
+def make_splits(dataset: Dataset, given: SplitSettings | dict[str, Any], seed: int) -> list[Split]:
     """Each repeat has its own seed, so more repeats leave the earlier ones as they were."""
-    if split["kind"] != "fixed":
+    split = SPLIT_SETTINGS.validate_python(given)
+    if not isinstance(split, Fixed):
         _require_class_sizes(dataset, split)
     splits = [
-        Split(repeat, fold, *rows)
-        for repeat in range(split.get("repeats", 1))
-        for fold, rows in enumerate(_divide(dataset, split, derive_seed(seed, repeat)))
+        Split(repeat, fold, train, test)
+        for repeat in range(getattr(split, "repeats", 1))
+        for fold, (train, test) in enumerate(_divide(dataset, split, derive_seed(seed, repeat)))
     ]
+    require_usable(dataset, splits)
+    return splits
+
+
+def require_usable(dataset: Dataset, splits: list[Split]) -> None:
+    classes = set(dataset.classes)
     for made in splits:
-        if absent := sorted(set(dataset.classes) - set(dataset.y[made.train].tolist())):
+        if absent := sorted(classes - set(dataset.y[made.train].tolist())):
             raise InputError(f"the split leaves class '{absent[0]}' without training rows")
         if not len(made.test):
             raise InputError("the split leaves no test rows; use fewer folds or training rows")
-    return splits
 
 
 def seed_of(seed: int, split: Split) -> int:
     return derive_seed(seed, split.repeat, split.fold)
 
 
-def make_inner_folds(data: Dataset, inner: dict[str, Any], seed: int) -> list[folds.Fold]:
-    """Folds of training rows for tuning; none where a class has one row or one group."""
+def make_inner_folds(data: Dataset, inner: KFold | Holdout, seed: int) -> list[folds.Fold]:
+    """Make folds of training rows for tuning; none where a class has one row or one group."""
     y, made = data.y, []
-    for repeat in range(inner["repeats"]):
+    for repeat in range(inner.repeats):
         repeat_seed = derive_seed(seed, repeat)
-        if inner["kind"] == "kfold":
-            made += folds.inner_folds(y, inner["folds"], repeat_seed, data.groups)
+        if isinstance(inner, KFold):
+            made += folds.inner_folds(y, inner.folds, repeat_seed, data.groups)
         elif folds.class_sizes(y, data.groups).min() > 1:
-            made.append(folds.holdout(y, inner["train"], repeat_seed, data.groups))
+            made.append(folds.holdout(y, inner.train, repeat_seed, data.groups))
     return folds.with_every_class(y, made)
 
 
@@ -72,15 +81,17 @@ def load_splits(path: Path, start: int = 0, stop: int | None = None) -> list[Spl
     ]
 
 
-def _divide(dataset: Dataset, split: dict[str, Any], seed: int) -> list[folds.Fold]:
-    match split["kind"]:
-        case "kfold":
-            return folds.kfold(dataset.y, split["folds"], seed, dataset.groups)
-        case "holdout":
-            return [folds.holdout(dataset.y, split["train"], seed, dataset.groups)]
-        case "per_class":
-            return [folds.per_class(dataset.y, split["train"], seed, dataset.groups)]
-    return [_fixed(dataset, str(split["column"]))]
+def _divide(dataset: Dataset, split: SplitSettings, seed: int) -> list[folds.Fold]:
+    match split:
+        case KFold():
+            return folds.kfold(dataset.y, split.folds, seed, dataset.groups)
+        case Holdout():
+            return [folds.holdout(dataset.y, split.train, seed, dataset.groups)]
+        case PerClass():
+            [size] = split.train  # each size is a condition of its own
+            return [folds.per_class(dataset.y, size, seed, dataset.groups)]
+        case Fixed():
+            return [_fixed(dataset, str(split.column))]
 
 
 def _fixed(dataset: Dataset, column: str) -> folds.Fold:
@@ -97,14 +108,16 @@ def _fixed(dataset: Dataset, column: str) -> folds.Fold:
     return np.flatnonzero(~test), np.flatnonzero(test)
 
 
-def _require_class_sizes(dataset: Dataset, split: dict[str, Any]) -> None:
+def _require_class_sizes(dataset: Dataset, split: KFold | Holdout | PerClass) -> None:
     needed, purpose = 2, "a training and a test part"
-    if split["kind"] == "kfold":
-        needed, purpose = split["folds"], f"{split['folds']} folds"
-    elif split["train"] >= 1:
-        needed, purpose = split["train"] + 1, f"{split['train']} training rows and a test row"
+    if isinstance(split, KFold):
+        needed, purpose = split.folds, f"{split.folds} folds"
+    elif isinstance(split, PerClass) and split.train[0] >= 1:
+        needed, purpose = int(split.train[0]) + 1, f"{split.train[0]} training rows and a test row"
     if small := {label: n for label, n in dataset.class_counts.items() if n < needed}:
-        sizes = [f"class '{label}' has {n} row{'s' * (n > 1)}" for label, n in small.items()]
+        sizes = [
+            f"class '{label}' has {n} {'row' if n == 1 else 'rows'}" for label, n in small.items()
+        ]
         raise InputError(
             f"{', '.join(sizes[:10])}: too few for {purpose}. Change the split, or drop small "
             f"classes with the dataset setting `min_class_size: {needed}`"
@@ -117,5 +130,6 @@ def _require_class_sizes(dataset: Dataset, split: dict[str, Any]) -> None:
         raise InputError(
             f"class '{label}' lies in 1 group, so it cannot be both trained and tested"
         )
-    if (n_groups := len(np.unique(dataset.groups))) < split.get("folds", 2):
+    n_groups = len(np.unique(dataset.groups))
+    if isinstance(split, KFold) and n_groups < split.folds:
         raise InputError(f"there are {n_groups} groups: too few for {purpose}")

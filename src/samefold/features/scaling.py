@@ -6,11 +6,14 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+SAFE_EXPONENT = 400  # of two: below it, sums of squares stay within floating point
+
 
 class Scaler:
     """standard: unit variance, and zero mean unless X is sparse.
     views: the same, then each view is divided by the root of its width, so views weigh alike.
     tfidf: smoothed inverse document frequencies, then unit length per row and view.
+    positive: X as it is, except that a column with negative values is raised until it has none.
     none: X as it is.
 
     Under `standard` and `views`, the columns marked in `indicators` are not standardised: that
@@ -29,6 +32,9 @@ class Scaler:
         if self.kind == "tfidf":
             documents = np.asarray((X != 0).sum(axis=0)).ravel()
             self.factor_ = np.log((1 + n) / (1 + documents)) + 1
+        elif self.kind == "positive":
+            least = X.min(axis=0)
+            self.centre_ = np.minimum(least.toarray().ravel() if sparse.issparse(X) else least, 0)
         elif self.kind != "none":
             mean, deviation = _moments(X)
             scaled = np.ones(width, bool) if indicators is None else ~indicators
@@ -50,6 +56,8 @@ class Scaler:
         else:
             X = (X.toarray() if sparse.issparse(X) else X) - self.centre_
             X *= self.factor_
+        if self.kind == "positive":  # new rows may lie below every training row
+            return X.maximum(0) if sparse.issparse(X) else np.maximum(X, 0)
         return self._to_unit_length(X) if self.kind == "tfidf" else X
 
     def _to_unit_length(self, X: Any) -> Any:
@@ -63,6 +71,17 @@ class Scaler:
 
 
 def _moments(X: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Return each column's mean and deviation, even where its squares overflow or vanish."""
+    peaks = abs(X).max(axis=0)
+    exponents = np.frexp(peaks.toarray().ravel() if sparse.issparse(X) else peaks)[1]
+    if np.abs(exponents).max() < SAFE_EXPONENT:
+        return _plain_moments(X)
+    units = np.ldexp(0.5, exponents.clip(-1000, None))  # powers of two divide exactly
+    mean, deviation = _plain_moments(X.multiply(1 / units) if sparse.issparse(X) else X / units)
+    return mean * units, deviation * units
+
+
+def _plain_moments(X: Any) -> tuple[np.ndarray, np.ndarray]:
     if not sparse.issparse(X):
         return X.mean(axis=0, dtype=float), X.std(axis=0, dtype=float)
     X = sparse.csr_array(X, dtype=float)

@@ -13,6 +13,7 @@ from pydantic import (
 )
 
 from samefold.errors import suggest
+from samefold.importing import Reference, resolve
 
 
 class Section(BaseModel):
@@ -47,8 +48,26 @@ def _as_list(given: Any) -> Any:
 
 
 class Code(Section):
+    """A dotted path, and the folder of the file that named it."""
+
     path: str
     folder: str
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition(".")[2]
+
+    def load(self) -> Any:
+        return resolve(Reference(path=self.path, folder=self.folder))
+
+
+def portable(value: Any) -> Any:
+    """Drop the folders from dumped settings, so that moving a project changes nothing."""
+    if isinstance(value, dict):
+        if value.keys() == {"path", "folder"}:
+            return value["path"]
+        return {key: portable(item) for key, item in value.items()}
+    return [portable(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 DottedPath = Annotated[Code, BeforeValidator(_with_folder)]

@@ -47,4 +47,4 @@ class Claim(Section):
         return self
 
     def named_methods(self) -> list[str]:
-        return [self.method, *self.against, *([self.beats] if self.beats else [])]
+        return [self.method, self.beats] if self.beats else [self.method, *self.against]

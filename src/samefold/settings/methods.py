@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from math import prod
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -16,6 +16,9 @@ from pydantic import (
 
 from samefold.limits import MAX_GRID_SETTINGS
 from samefold.settings.base import Code, DottedPath, OneOrMore, Section
+
+if TYPE_CHECKING:
+    from samefold.settings.fits import FitSettings
 
 
 def count_settings(grid: dict[str, list[JsonValue]]) -> int:
@@ -72,12 +75,14 @@ class MethodSettings(MethodOverride):
         return self.model_copy(update=changes | {"params": self.params | override.params})
 
     def code(self) -> list[Code]:
-        """Every class that the method names, those nested in its parameters included."""
-        parts: list[MethodSettings | Step] = [self, *self.steps]
-        nested = _nested_estimators([*(part.params for part in parts), self.grid, self.sweep])
-        return [part.estimator for part in parts] + [
-            Code(path=path, folder=self.estimator.folder) for path in nested
-        ]
+        return estimators_named(self)
+
+
+def estimators_named(method: "MethodSettings | FitSettings") -> list[Code]:
+    """List the estimator, the steps, and then those nested in their parameters."""
+    values = [method.params, *(step.params for step in method.steps), method.grid, method.sweep]
+    nested = [Code(path=path, folder=method.estimator.folder) for path in _nested_estimators(values)]
+    return [method.estimator, *(step.estimator for step in method.steps), *nested]
 
 
 def _nested_estimators(value: Any) -> Iterator[str]:

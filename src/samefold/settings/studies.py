@@ -2,12 +2,15 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
+from samefold.errors import suggest
+from samefold.metrics.built_in import ALWAYS_SCORED, BUILT_IN
 from samefold.settings.base import DottedPath, OneOrMore, Section
 from samefold.settings.claims import Claim
 from samefold.settings.data import Basis, Scale
 from samefold.settings.methods import MethodOverride
+from samefold.settings.metrics import HOW_TO_DECLARE, MetricSettings
 from samefold.settings.reading import Column
 
 Fraction = Annotated[float, Field(gt=0, lt=1)]
@@ -36,7 +39,18 @@ class Fixed(Section):
     column: Column
 
 
-Split = Annotated[KFold | Holdout | PerClass | Fixed, Field(discriminator="kind")]
+def _default_to_kfold(given: Any) -> Any:
+    return {"kind": "kfold"} | given if isinstance(given, dict) else given
+
+
+SplitSettings = Annotated[
+    KFold | Holdout | PerClass | Fixed,
+    Field(discriminator="kind"),
+    BeforeValidator(_default_to_kfold),
+]
+InnerSettings = Annotated[
+    KFold | Holdout, Field(discriminator="kind"), BeforeValidator(_default_to_kfold)
+]
 
 
 class Noise(Section):
@@ -61,17 +75,17 @@ class StudySettings(Section):
     datasets: Annotated[list[str], Field(min_length=1), OneOrMore]
     methods: Annotated[list[str], Field(min_length=1), OneOrMore]
     overrides: dict[str, MethodOverride] = {}
-    split: Split = KFold(repeats=2)
-    inner: Annotated[KFold | Holdout, Field(discriminator="kind")] = KFold(folds=3)
+    split: SplitSettings = KFold(repeats=2)
+    inner: InnerSettings = KFold(folds=3)
     noise: Annotated[list[Noise], Field(min_length=1), OneOrMore] = [Noise(kind="none")]
     views: Annotated[list[Annotated[list[Column], OneOrMore]], Field(min_length=1)] = [["all"]]
     scale: Scale | None = None
     metric: str = "accuracy"
     reference: str | None = None
-    metrics: list[DottedPath] = []
+    metrics: Annotated[list[MetricSettings], OneOrMore] = []
     keep: list[DottedPath] = []
     figures: list[DottedPath] = []
-    probabilities: bool = False
+    probabilities: bool = False  # without effect: they are always stored
     save_model: bool | str = False  # true: the leader; else a method's name
     claims: list[Claim] = []
     basis: Basis | None = None  # replaces the datasets' own
@@ -80,10 +94,14 @@ class StudySettings(Section):
     splits_per_job: PositiveInt | None = None
     full: dict[str, Any] = {}  # keys that `protocol: full` replaces
 
-    @field_validator("split", "inner", mode="before")
+    @field_validator("metrics")
     @classmethod
-    def _default_to_kfold(cls, given: Any) -> Any:
-        return {"kind": "kfold"} | given if isinstance(given, dict) else given
+    def _refuse_shared_names(cls, metrics: list[MetricSettings]) -> list[MetricSettings]:
+        names = [metric.name for metric in metrics]
+        for metric in metrics:
+            if names.count(metric.name) > 1 and metric.better:
+                raise ValueError(f"two metrics are called '{metric.name}'; give one a `name`")
+        return metrics
 
     @field_validator("datasets", "methods", "noise", "views")
     @classmethod
@@ -92,3 +110,26 @@ class StudySettings(Section):
             if item in items[:position]:
                 raise ValueError(f"'{item}' is listed twice")
         return items
+
+    def all_metrics(self) -> dict[str, MetricSettings]:
+        """Return the metrics to score. An own metric hides a built-in one of its name."""
+        named = [*ALWAYS_SCORED, self.metric, *(metric.name for metric in self.metrics)]
+        named += [claim.metric for claim in self.claims if claim.metric]
+        own = {metric.name: metric for metric in self.metrics if metric.function}
+        return {
+            name: own.get(name) or MetricSettings(name=name)
+            for name in named
+            if name in own or name in BUILT_IN
+        }
+
+    def metric_problem(self) -> str:
+        """Say why `metric` cannot rank the methods; return nothing if it can."""
+        known = self.all_metrics()
+        if self.metric in known and known[self.metric].as_metric().better:
+            return ""
+        if self.metric in known:
+            return f"'{self.metric}' does not say which way is better. {HOW_TO_DECLARE}"
+        problem = f"unknown metric '{self.metric}'. {suggest(self.metric, [*BUILT_IN, *known])}"
+        if "." in self.metric or any(metric.function for metric in self.metrics):
+            return f"{problem} Is it your own? {HOW_TO_DECLARE}"
+        return problem

@@ -1,0 +1,291 @@
+"""Scoring a study's records, which gives the files that users keep."""
+
+import csv
+import io
+import json
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from math import isfinite
+from pathlib import Path
+from platform import python_version
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from samefold import __version__
+from samefold.datasets.dataset import Dataset
+from samefold.errors import InputError
+from samefold.evaluation.own_metrics import Finder, function_key, load_metric
+from samefold.evaluation.predictions import MissingOutput
+from samefold.evaluation.records import NO_LABEL, Record, error_text, pack_arrays
+from samefold.evaluation.study_files import StudyFiles, group_of
+from samefold.metrics.metric import Metric
+from samefold.settings.base import Code
+from samefold.settings.description import (
+    DESCRIPTION_FILE,
+    DatasetDescription,
+    Failure,
+    StudyDescription,
+    Unscored,
+    positive_code,
+)
+from samefold.settings.metrics import FIT_COLUMNS, RESERVED_COLUMNS, Declaration, MetricSettings
+from samefold.settings.studies import StudySettings
+from samefold.storage import load_arrays, load_description
+
+STAGES = ("tune", "fit", "predict")
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "snakemake")
+DECIMALS = 10
+CsvRow = dict[str, object]
+
+
+class Series(NamedTuple):
+    """The fits of one method on one dataset under one condition."""
+
+    dataset: str
+    condition: str
+    method: str
+
+
+@dataclass(frozen=True)
+class DataSummary:
+    """What scoring needs of a dataset, which is not its features."""
+
+    summary: dict[str, Any]  # from `Dataset.summary`
+    groups: np.ndarray | None
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "DataSummary":
+        return cls(dataset.summary(), dataset.groups)
+
+    @classmethod
+    def read(cls, file: Path) -> "DataSummary":
+        groups = load_arrays(file, only=["groups"]).get("groups")
+        return cls(load_description(file)["summary"], groups)
+
+
+@dataclass(frozen=True)
+class ScoredFit:
+    series: Series
+    record: Record
+    scores: dict[str, float]
+    problems: dict[str, str]  # why a metric has no score
+
+    def key_columns(self) -> CsvRow:
+        return self.series._asdict() | {"repeat": self.record.repeat, "fold": self.record.fold}
+
+
+def score_study(
+    description: StudyDescription,
+    study: StudySettings,
+    data: Mapping[str, DataSummary],
+    records: Mapping[Series, list[Record]],
+    find: Finder = Code.load,
+) -> StudyFiles:
+    """Score every record with every metric. The files list them in the order of `records`."""
+    datasets = {
+        name: DatasetDescription(**described.model_dump() | data[name].summary)
+        for name, described in description.datasets.items()
+    }
+    settings = study.all_metrics().values()
+    loaded = [load_metric(metric, find) for metric in settings]
+    metrics = [metric for metric in loaded if metric.needs != "model"]
+    model_metrics = [metric for metric in study.metrics if metric.as_metric().needs == "model"]
+    scorers = {name: Scorer(name, datasets[name], metrics, model_metrics) for name in datasets}
+    with warnings.catch_warnings(action="ignore"):  # a metric would repeat them for every fit
+        fits = [
+            scorers[series.dataset].score(series, record)
+            for series, held in records.items()
+            for record in held
+        ]
+        sweeps = [row for fit in fits for row in scorers[fit.series.dataset].sweep_rows(fit)]
+
+    names = [metric.name for metric in metrics]
+    from_models = sorted({name for fit in fits for name in fit.scores} - set(names))
+    found = {
+        "datasets": datasets,
+        "metrics": names + from_models,
+        "own_metrics": dict.fromkeys(from_models, Declaration()) | description.own_metrics,
+        "versions": _versions(fits),
+        "failures": [_failure(fit) for fit in fits if fit.record.status != "ok"],
+        "unscored": _unscored(fits),
+        "not_converged": _not_converged(fits),
+        "own_scaling": {fit.series.method: fit.record.scale for fit in fits if fit.record.scale},
+    }
+    of_labels = [metric.name for metric in metrics if metric.needs == "labels"]
+    texts = {
+        DESCRIPTION_FILE: description.model_copy(update=found).as_json(),
+        "scores.csv": _scores_csv(fits, names + from_models),
+        "timings.csv": _timings_csv(fits),
+        "sweeps.csv": _csv_text([*FIT_COLUMNS, "setting", *of_labels], sweeps),
+    }
+    return StudyFiles(texts, _arrays(records, data))
+
+
+class Scorer:
+    """The study's metrics, for the fits on one dataset."""
+
+    def __init__(
+        self,
+        name: str,
+        dataset: DatasetDescription,
+        metrics: list[Metric],
+        model_metrics: list[MetricSettings],
+    ) -> None:
+        self.metrics, self.model_metrics = metrics, model_metrics
+        self.n_classes = len(dataset.class_counts)
+        try:
+            self.positive = positive_code(dataset.class_counts, dataset.positive)
+        except InputError as error:
+            raise InputError(f"Dataset '{name}': {error}.") from None
+
+    def score(self, series: Series, record: Record) -> ScoredFit:
+        fit = ScoredFit(series, record, scores={}, problems={})
+        if record.predictions is None:
+            return fit
+        for metric in self.metrics:
+            try:
+                output = record.predictions.output(metric.needs)
+                fit.scores[metric.name] = self._value(metric, record.predictions.truth, output)
+            except MissingOutput as reason:
+                error = record.errors.get(metric.needs)
+                fit.problems[metric.name] = f"{reason}: {error}" if error else str(reason)
+            except ValueError as reason:
+                fit.problems[metric.name] = str(reason)
+        for settings in self.model_metrics:
+            self._add_model_scores(fit, settings)
+        return fit
+
+    def sweep_rows(self, fit: ScoredFit) -> Iterator[CsvRow]:
+        record = fit.record
+        if record.predictions is None or record.sweep_labels is None:
+            return
+        for setting, labels in zip(record.sweep, record.sweep_labels, strict=True):
+            row = fit.key_columns() | {"setting": _as_json(setting)}
+            for metric in self.metrics:
+                if metric.needs == "labels" and labels[0] != NO_LABEL:
+                    try:
+                        row[metric.name] = self._value(metric, record.predictions.truth, labels)
+                    except ValueError:
+                        continue
+            yield row
+
+    def _value(self, metric: Metric, truth: np.ndarray, output: np.ndarray) -> float:
+        """Return a metric's value, or raise a ValueError that says why there is none."""
+        try:
+            value = metric.score(truth, output, self.n_classes, self.positive)
+        except (Exception, SystemExit) as error:
+            raise ValueError(error_text(error)) from error
+        if not isfinite(value):
+            lacks_class = len(np.unique(truth)) < self.n_classes
+            raise ValueError("the test rows lack a class" if lacks_class else f"it gave {value}")
+        return round(value, DECIMALS)
+
+    def _add_model_scores(self, fit: ScoredFit, settings: MetricSettings) -> None:
+        key = function_key(settings)
+        if key in fit.record.errors:
+            fit.problems[settings.name] = fit.record.errors[key]
+        found = fit.record.model_scores.get(key, {})
+        taken = {*RESERVED_COLUMNS, *(metric.name for metric in self.metrics)}
+        for name, value in found.items() if isinstance(found, dict) else [(settings.name, found)]:
+            if name in taken:
+                fit.problems[settings.name] = f"its value '{name}' needs another name"
+            else:
+                fit.scores[name] = round(value, DECIMALS)
+
+
+def _versions(fits: list[ScoredFit]) -> dict[str, str]:
+    loaded = {name: found for fit in fits for name, found in fit.record.libraries.items()}
+    ours = {"samefold": __version__, "python": python_version()}
+    return ours | _installed_versions() | dict(sorted(loaded.items()))
+
+
+@cache
+def _installed_versions() -> dict[str, str]:
+    return {library: version(library) for library in LIBRARIES}
+
+
+def _failure(fit: ScoredFit) -> Failure:
+    keys = ("status", "message", "retryable", "log")
+    outcome = {key: getattr(fit.record, key) for key in keys}
+    return Failure.model_validate(fit.key_columns() | outcome)
+
+
+def _unscored(fits: list[ScoredFit]) -> list[Unscored]:
+    """Count the gaps of each dataset, method and metric, with the reason for the first."""
+    messages: dict[tuple[str, str, str], list[str]] = {}
+    for fit in fits:
+        for metric, message in fit.problems.items():
+            messages.setdefault((fit.series.dataset, fit.series.method, metric), []).append(message)
+    return [
+        Unscored(dataset=dataset, method=method, metric=metric, message=held[0], count=len(held))
+        for (dataset, method, metric), held in messages.items()
+    ]
+
+
+def _not_converged(fits: list[ScoredFit]) -> dict[str, dict[str, int]]:
+    counts: dict[str, Counter[str]] = {}
+    for fit in fits:
+        if not fit.record.converged:
+            counts.setdefault(fit.series.dataset, Counter())[fit.series.method] += 1
+    return {dataset: dict(by_method) for dataset, by_method in counts.items()}
+
+
+def _scores_csv(fits: list[ScoredFit], metrics: list[str]) -> str:
+    columns = [*FIT_COLUMNS, "status", *metrics, "params", "message", "n_train", "n_test"]
+    rows = (
+        {
+            **fit.key_columns(),
+            **fit.scores,
+            "status": fit.record.status,
+            "params": _as_json(fit.record.params),
+            "message": fit.record.message,
+            "n_train": fit.record.n_train,
+            "n_test": fit.record.n_test,
+        }
+        for fit in fits
+    )
+    return _csv_text(columns, rows)
+
+
+def _timings_csv(fits: list[ScoredFit]) -> str:
+    rows = (
+        {
+            **fit.key_columns(),
+            **{f"{stage}_seconds": f"{fit.record.seconds[stage]:.6g}" for stage in STAGES},
+            "n_test": fit.record.n_test,
+        }
+        for fit in fits
+        if fit.record.status == "ok"
+    )
+    return _csv_text([*FIT_COLUMNS, *(f"{stage}_seconds" for stage in STAGES), "n_test"], rows)
+
+
+def _arrays(
+    records: Mapping[Series, list[Record]], data: Mapping[str, DataSummary]
+) -> dict[str, np.ndarray]:
+    arrays = {
+        group_of(*series) + name: array
+        for series, held in records.items()
+        for name, array in pack_arrays(held).items()
+    }
+    for name, dataset in data.items():
+        if dataset.groups is not None:
+            arrays[group_of(name) + "groups"] = np.unique(dataset.groups, return_inverse=True)[1]
+    return arrays
+
+
+def _as_json(setting: Mapping[str, object]) -> str:
+    return json.dumps(setting, sort_keys=True, ensure_ascii=False)
+
+
+def _csv_text(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
+    stream = io.StringIO()
+    writer = csv.DictWriter(stream, columns, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return stream.getvalue()
