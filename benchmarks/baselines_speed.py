@@ -7,7 +7,7 @@ import warnings
 from functools import partial
 
 import numpy as np
-from common import cpu_seconds, keel_table, make_fitter, print_table
+from common import accuracy_of, cpu_seconds, keel_table, make_fitter, print_table
 from peers.grid_search import preprocessing
 from scipy import sparse
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -78,9 +78,7 @@ def tuned_rows():
                 fitter = make_fitter(method, data, scale="tfidf" if data.is_sparse else "standard")
                 ours, record = timed(partial(fitter.run, split))
                 theirs, accuracy = timed(partial(grid_search, fitter, peer, split))
-                yield describe(
-                    name, data, method, (theirs, accuracy), (ours, record.scores["accuracy"])
-                )
+                yield describe(name, data, method, (theirs, accuracy), (ours, accuracy_of(record)))
 
 
 def fisher_rows():

@@ -6,7 +6,7 @@ Name other methods as arguments to measure those instead.
 import sys
 
 import numpy as np
-from common import evaluate, keel_table, print_table
+from common import accuracy_of, evaluate, keel_table, print_table
 
 from samefold.datasets.sources import defined
 
@@ -18,7 +18,7 @@ METHODS = sys.argv[1:] or [*MODELS, "linear_svm", "rbf_svm"]
 def accuracies(dataset, repeats):
     split = {"kind": "holdout", "train": 0.5, "repeats": repeats}
     return [
-        100 * np.mean([fit.scores["accuracy"] for fit in evaluate(method, dataset, split)])
+        100 * np.mean([accuracy_of(fit) for fit in evaluate(method, dataset, split)])
         for method in METHODS
     ]
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,12 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.download import download
 from samefold.datasets.prepare import finish_dataset
 from samefold.datasets.sources import keel
-from samefold.evaluation.fitting import Fitter, load_method
+from samefold.evaluation.fitting import Fitter, load_fitter
 from samefold.evaluation.records import Record
 from samefold.evaluation.splits import make_splits
-from samefold.planning.fit_jobs import describe_recipe
-from samefold.planning.plan import Plan
-from samefold.settings.data import Scale
+from samefold.settings.conditions import Seeds, conditions_of
+from samefold.settings.data import DatasetSettings, Scale
+from samefold.settings.fits import fit_settings
 from samefold.settings.loading import load_configuration, workflow_folder
 from samefold.settings.studies import StudySettings
 
@@ -33,11 +34,21 @@ def keel_table(name: str, max_rows: int | None = None) -> Dataset:
 
 def make_fitter(method: str, dataset: Dataset, seed: int = 0, scale: Scale | None = None) -> Fitter:
     """A built-in method, preprocessed and tuned as in a study, but in this process."""
-    plan = Plan(load_configuration())
-    settings = plan.configuration.settings
-    study = StudySettings(datasets=[next(iter(settings.datasets))], methods=[method], scale=scale)
-    fields, _ = describe_recipe(plan, study, study.datasets[0], settings.methods[method])
-    return Fitter(*load_method(fields, dataset, ["all"]), seed, seed)
+    study = StudySettings(datasets=["data"], methods=[method], scale=scale)
+    settings = fit_settings(
+        study,
+        DatasetSettings(path=Path("data")),
+        load_configuration().settings.methods[method],
+        method_name=method,
+        condition=conditions_of(study)[0],
+        seeds=Seeds(seed, "data"),
+        may_take_criterion=False,
+    )
+    return replace(load_fitter(settings, dataset), method_seed=seed, split_seed=seed)
+
+
+def accuracy_of(record: Record) -> float:
+    return float((record.predictions.predicted == record.predictions.truth).mean())
 
 
 def evaluate(

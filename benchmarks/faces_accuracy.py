@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from common import downloaded, evaluate, print_table
+from common import accuracy_of, downloaded, evaluate, print_table
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.prepare import finish_dataset
@@ -23,7 +23,7 @@ def cell(method: str, clean: Dataset, n_train: int = 3) -> str:
     ]
     split = {"kind": "per_class", "train": n_train, "repeats": 10}
     runs = [evaluate(method, data, split) for data in [clean, *noisy]]
-    return " / ".join(f"{100 * np.mean([r.scores['accuracy'] for r in run]):.1f}" for run in runs)
+    return " / ".join(f"{100 * np.mean([accuracy_of(r) for r in run]):.1f}" for run in runs)
 
 
 def main() -> None:

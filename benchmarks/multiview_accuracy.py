@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from common import downloaded, evaluate, print_table
+from common import accuracy_of, downloaded, evaluate, print_table
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.sources import corel, mfeat, reuters
@@ -24,7 +24,7 @@ def row(name: str, dataset: Dataset, scale: str, size: float) -> list[str]:
     split = {"kind": "per_class", "train": size, "repeats": REPEATS}
     accuracy = {
         method: 100
-        * np.array([r.scores["accuracy"] for r in evaluate(method, dataset, split, scale=scale)])
+        * np.array([accuracy_of(r) for r in evaluate(method, dataset, split, scale=scale)])
         for method in METHODS
     }
     gains = accuracy["umglsrm"] - accuracy["mvu"]

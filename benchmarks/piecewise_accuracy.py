@@ -6,7 +6,7 @@ python benchmarks/piecewise_accuracy.py [repeats]
 import sys
 
 import numpy as np
-from common import evaluate, keel_table, print_table
+from common import accuracy_of, evaluate, keel_table, print_table
 
 STUDIED = ("banana", "ring", "phoneme", "magic", "spambase")
 HELD_OUT = ("penbased", "texture", "vowel", "movement_libras", "wdbc", "german")
@@ -16,7 +16,7 @@ METHODS = ("linear_svm", "svm_tree", "hybrid_svm", "rbf_svm")
 def accuracies(name: str, repeats: int) -> list[float]:
     data, split = keel_table(name), {"kind": "holdout", "train": 0.7, "repeats": repeats}
     fits = [evaluate(method, data, split) for method in METHODS]
-    means = [100 * np.mean([record.scores["accuracy"] for record in own]) for own in fits]
+    means = [100 * np.mean([accuracy_of(record) for record in own]) for own in fits]
     return [*means, means[-2] - means[-1]]
 
 

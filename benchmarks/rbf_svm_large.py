@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import numpy as np
-from common import make_fitter, print_table
+from common import accuracy_of, make_fitter, print_table
 from sklearn.datasets import make_classification
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
@@ -35,7 +35,7 @@ def run(case, n, n_classes):
         start = time.process_time()
         if case == "tuned":
             split = Split(0, 0, np.arange(n), np.arange(n, len(y)))
-            accuracy = fitter.run(split).scores["accuracy"]
+            accuracy = accuracy_of(fitter.run(split))
         else:
             accuracy = MODELS[case].fit(X[:n], y[:n]).score(X[n:], y[n:])
         seconds = time.process_time() - start

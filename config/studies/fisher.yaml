@@ -40,7 +40,11 @@ studies:
     splits_per_job: 100
     metric: pairwise_accuracy
     reference: fld4
-    metrics: [samefold.studies.fisher.metrics.pairwise_accuracy]
+    metrics:
+      - function: samefold.studies.fisher.metrics.pairwise_accuracy
+        needs: model
+        better: higher
+        percent: true
     figures: [samefold.studies.fisher.figures.line_chart]
     claims:
       - text: FLD-4 is the best of the four thresholds on six of eight datasets

@@ -152,7 +152,13 @@ studies:
     methods: [umglsrm_k3, umglsrm_k3_plain, mvu, mvml, umglsrm_k3_random, umglsrm_k3_between]
     split: {kind: per_class, train: [5, 0.5], repeats: 3}
     reference: umglsrm_k3
-    metrics: [samefold.studies.multiview.complexity.rademacher]
+    metrics:
+      - &complexity
+        function: samefold.studies.multiview.complexity.rademacher
+        name: rademacher_unit
+        needs: model
+        better: lower
+      - {<<: *complexity, name: rademacher_fitted}
     figures:
       - samefold.studies.multiview.tables.relative_times
       - samefold.studies.multiview.tables.rademacher_table
@@ -169,7 +175,6 @@ studies:
         method: umglsrm_k3
         beats: mvml
         metric: rademacher_unit
-        lower_is_better: true
       - <<: *lower
         text: UMGLSRM has a lower Rademacher complexity than MVU (at radius 1)
         beats: mvu

@@ -141,7 +141,11 @@ studies:
       plain_cnn: {params: {keep_epochs: true}}
     split: {kind: fixed, column: part}
     reference: sparse_hybrid_svm
-    metrics: [samefold.studies.piecewise.kept.training_accuracy]
+    metrics:
+      - function: samefold.studies.piecewise.kept.training_accuracy
+        needs: model
+        better: higher
+        percent: true
     keep:
       - samefold.studies.piecewise.kept.training_history
       - samefold.studies.piecewise.kept.atoms

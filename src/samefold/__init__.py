@@ -4,9 +4,15 @@ Estimators import on first use, so that the workflow starts without scikit-learn
 """
 
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 __version__ = "0.1.0"
+
+_PACKAGE = Path(__file__).parent
+# The workflow lies inside an installed package, and at the top of a checkout.
+_WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
+SNAKEFILE = str(_WORKFLOW / "Snakefile")
 
 PUBLIC_MODULES = {
     "FisherDiscriminant": "samefold.methods.fisher",
@@ -37,4 +43,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*__all__, "SNAKEFILE", "__version__"]

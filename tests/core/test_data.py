@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.store import load_dataset, save_dataset
@@ -104,3 +104,20 @@ def test_imputation_and_encoding():
 def test_a_huge_matrix_is_refused_before_it_is_made():
     with pytest.raises(MemoryError, match="a kernel needs"):
         require_memory(8 * 10**14, "a kernel")
+
+
+@pytest.mark.parametrize("container", [np.array, sparse.csr_array])
+def test_many_categories_are_encoded_sparsely(container):
+    codes = np.arange(1500.0)
+    X = np.column_stack([codes % 3, codes + 2000, codes, codes % 2])
+    X[0, 2] = np.nan
+    categories = {0: tuple("abc"), 2: tuple(map(str, range(1500)))}
+    data = Dataset(container(X[:1400]), codes[:1400] % 2, categories=categories)
+    preprocessor = Preprocessor("none")
+    assert sparse.issparse(preprocessor.fit_transform(data))
+    X[0, 2] = -1
+    encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    first, third = (encoder.fit(X[:1400, [c]]).transform(X[:, [c]]) for c in (0, 2))
+    X[0, 2] = np.nan
+    expected = np.column_stack([first, X[:, 1], third, X[:, 3]])
+    np.testing.assert_array_equal(preprocessor.transform(container(X)).toarray(), expected)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn import metrics
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.datasets import load_wine
 from sklearn.model_selection import GridSearchCV
@@ -13,16 +12,16 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from samefold.datasets.dataset import Dataset
-from samefold.evaluation import recipe as recipes
 from samefold.evaluation.fitting import Fitter
-from samefold.evaluation.metrics import score
 from samefold.evaluation.model import Model
-from samefold.evaluation.recipe import Recipe
+from samefold.evaluation.recipe import Part, Recipe
 from samefold.evaluation.records import clean_message
 from samefold.evaluation.splits import make_inner_folds, make_splits
 from samefold.evaluation.tuning import tune
+from samefold.settings.base import Code
+from samefold.settings.studies import KFold
 
-INNER = {"kind": "kfold", "folds": 3, "repeats": 1}
+INNER = KFold(folds=3)
 FIVE_FOLDS = {"kind": "kfold", "folds": 5}
 WINE = Dataset(*load_wine(return_X_y=True))
 calls = []
@@ -55,14 +54,12 @@ class Reversed:
 
 
 @pytest.fixture(autouse=True)
-def local_classes(monkeypatch):
+def no_calls():
     calls.clear()
-    resolve = recipes.resolve
-    monkeypatch.setattr(recipes, "resolve", lambda r: globals().get(r["path"]) or resolve(r))
 
 
-def named(path):
-    return {"path": path, "folder": ""}
+def named(path, **params):
+    return Part(globals().get(path) or Code(path=path, folder="").load(), params)
 
 
 def run(recipe, data, split=FIVE_FOLDS):
@@ -71,12 +68,14 @@ def run(recipe, data, split=FIVE_FOLDS):
 
 
 def test_choosing_among_noise_features_scores_at_chance():
-    step = {"estimator": named("sklearn.feature_selection.SelectKBest"), "params": {"k": 20}}
+    step = named("sklearn.feature_selection.SelectKBest", k=20)
     recipe = Recipe(named("sklearn.svm.SVC"), steps=[step])
     accuracies = []
     for seed in range(6):
         noise = Dataset(np.random.default_rng(seed).normal(size=(60, 2000)), np.arange(60) % 2)
-        accuracies += [record.scores["accuracy"] for record in run(recipe, noise)]
+        accuracies += [
+            np.mean(r.predictions.truth == r.predictions.predicted) for r in run(recipe, noise)
+        ]
     assert 0.4 < np.mean(accuracies) < 0.6
 
 
@@ -149,26 +148,13 @@ def test_probability_columns_follow_the_classes():
 
 def test_class_weights_and_nested_estimators():
     tree = {"estimator": "sklearn.tree.DecisionTreeClassifier", "params": {"max_depth": 2}}
-    bagging = Recipe(named("sklearn.ensemble.BaggingClassifier"), {"estimator": tree})
+    bagging = Recipe(named("sklearn.ensemble.BaggingClassifier", estimator=tree))
     fitted = Model().fit(bagging, {}, WINE, 7, {}).estimator_
     assert (fitted.estimator.max_depth, fitted.random_state) == (2, 7)
 
-    weighted = Recipe(named("sklearn.svm.SVC"), {"class_weight": {"7": 5}})
+    weighted = Recipe(named("sklearn.svm.SVC", class_weight={"7": 5}))
     data = Dataset(WINE.X, np.array([3, 7, 40])[WINE.class_codes()])
     assert Model().fit(weighted, {}, data, 0, {}).estimator_.class_weight_.tolist() == [1, 5, 1]
-
-
-@pytest.mark.filterwarnings("ignore:y_pred contains classes")
-def test_scores_agree_with_scikit_learn():
-    rng = np.random.default_rng(0)
-    truth, predicted = rng.choice([0, 1, 4], 50), rng.choice([0, 1, 2], 50)
-    assert score(truth, predicted) == pytest.approx(
-        {
-            "accuracy": metrics.accuracy_score(truth, predicted),
-            "balanced_accuracy": metrics.balanced_accuracy_score(truth, predicted),
-            "macro_f1": metrics.f1_score(truth, predicted, average="macro"),
-        }
-    )
 
 
 def test_messages_lose_paths_and_addresses_only():

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from samefold.datasets.dataset import Dataset
 from samefold.errors import InputError
 from samefold.evaluation.splits import make_inner_folds, make_splits
+from samefold.settings.studies import KFold
 
 KINDS = [
     {"kind": "kfold", "folds": 3, "repeats": 2},
@@ -65,5 +66,5 @@ def test_impossible_splits_name_the_cause():
 
 @pytest.mark.parametrize(("smallest", "n_folds"), [(1, 0), (2, 2), (9, 3)])
 def test_inner_folds_shrink_to_the_smallest_class(smallest, n_folds):
-    inner = {"kind": "kfold", "folds": 3, "repeats": 1}
+    inner = KFold(folds=3)
     assert len(make_inner_folds(labelled([9, smallest]), inner, 0)) == n_folds

@@ -9,20 +9,23 @@ import numpy as np
 import pytest
 
 from samefold.datasets.dataset import Dataset
-from samefold.evaluation.merging import save_results
-from samefold.evaluation.metrics import score
-from samefold.evaluation.records import Record
+from samefold.evaluation.own_metrics import function_key
+from samefold.evaluation.predictions import Predictions
+from samefold.evaluation.records import empty_record
+from samefold.evaluation.scoring import DataSummary, Series, score_study
 from samefold.evaluation.splits import make_splits
 from samefold.hashing import derive_seed
-from samefold.planning.conditions import conditions_of
-from samefold.planning.plan import portable
+from samefold.report.figures.writing import write_figures
+from samefold.report.page import write_study_page, write_top_page
 from samefold.report.results import StudyResults
 from samefold.report.statistics.analysis import Analysis
+from samefold.report.tables.writing import write_tables
+from samefold.settings.base import Code
+from samefold.settings.conditions import conditions_of
+from samefold.settings.data import DatasetSettings
+from samefold.settings.description import describe_study
 from samefold.settings.methods import MethodSettings
 from samefold.settings.studies import StudySettings
-from samefold.tasks.draw_figures import draw_figures
-from samefold.tasks.write_page import write_page
-from samefold.tasks.write_tables import write_tables
 
 STYLE = Path(__file__).parents[2] / "config" / "style.mplstyle"
 
@@ -31,6 +34,7 @@ class Study:
     """`skills` gives each method's chance of being right, or one chance per dataset.
 
     `change(record, dataset, condition, method)` may alter each record before it is stored.
+    What it returns stands for the values of the function `own.measure`.
     """
 
     def __init__(
@@ -49,6 +53,7 @@ class Study:
         **settings,
     ):
         self.folder = root / name
+        settings.setdefault("metrics", ["own.measure"])
         study = StudySettings(datasets=list(datasets), methods=list(skills), **settings)
         conditions = conditions_of(study)
         units = np.arange(n_rows) // group_size
@@ -56,56 +61,38 @@ class Study:
         data = Dataset(
             np.zeros((n_rows, 1)), np.array(classes)[units % len(classes)], groups=groups
         )
-        cells, failures = {}, []
+        cells = {}
         for position, dataset in enumerate(datasets):
             for level, condition in enumerate(conditions):
-                split = study.split.model_dump()
-                split |= {"train": condition.train_size} if condition.train_size else {}
-                splits = make_splits(data, split, position)
+                splits = make_splits(data, condition.split(study), position)
                 for method, skill in skills.items():
                     chance = np.broadcast_to(skill, len(datasets))[position] - 0.01 * level
                     # Seeded by skill, so that swapping two methods' skills swaps their scores.
                     rng = np.random.default_rng(derive_seed(dataset, float(chance)))
                     luck = rng.random(n_rows)[units]
-                    cell = (dataset, condition.name, method)
+                    cell = Series(dataset, condition.name, method)
                     cells[cell] = [self._fit(data, made, chance, luck, rng) for made in splits]
                     for record in cells[cell] if change else ():
-                        change(record, *cell)
+                        if measured := change(record, *cell):
+                            record.model_scores[function_key(study.metrics[0])] = measured
                         if record.status != "ok":
-                            record.scores, record.samples = {}, {}
-                            failures.append(
-                                dict(zip(("dataset", "condition", "method"), cell, strict=True))
-                                | {
-                                    k: getattr(record, k)
-                                    for k in ("status", "message", "retryable")
-                                }
-                                | {"log": "fits/block.log"}
-                            )
-        source = {
-            "basis": "paper",
-            "credit": "Made up",
-            "terms": "",
-            "scale": None,
-            "sha256": "ab12",
-        }
-        methods = {
-            method: MethodSettings(estimator="a.B", **(method_settings or {}).get(method, {}))
-            for method in skills
-        }
-        description = {
-            "name": name,
-            "seed": 0,
-            "reduced": reduced,
-            "settings": study.model_dump(mode="json"),
-            "datasets": {dataset: source | data.summary() for dataset in datasets},
-            "conditions": {condition.name: condition.describe() for condition in conditions},
-            "methods": {m: method.model_dump(mode="json") for m, method in methods.items()},
-            "styles": {method: style for style, method in enumerate(methods)},
-            "versions": {"samefold": "0.1.0"},
-            "failures": failures,
-        }
-        grouped = {} if groups is None else dict.fromkeys(datasets, groups)
-        save_results(self.folder, portable(description), cells, grouped)
+                            record.predictions, record.log = None, "fits/block.log"
+        source = DatasetSettings(path="d.csv", credit="Made up")
+        description = describe_study(
+            name,
+            study,
+            seed=0,
+            reduced=reduced,
+            datasets=dict.fromkeys(datasets, source),
+            hashes=dict.fromkeys(datasets, "ab12"),
+            methods={
+                method: MethodSettings(estimator="a.B", **(method_settings or {}).get(method, {}))
+                for method in skills
+            },
+        )
+        self.folder.mkdir(parents=True, exist_ok=True)
+        summaries = dict.fromkeys(datasets, DataSummary.of(data))
+        score_study(description, study, summaries, cells).write(self.folder)
 
     @staticmethod
     def _fit(data, split, chance, luck, rng):
@@ -114,32 +101,34 @@ class Study:
         wrong = (truth + rng.integers(1, n_classes, len(truth))) % n_classes
         predicted = np.where(draws < chance, truth, wrong)
         seconds = 10 ** (4 * chance - 5) * rng.uniform(0.9, 1.1)
-        return Record(
-            split.repeat,
-            split.fold,
-            len(split.train),
-            len(split.test),
-            scores=score(truth, predicted),
-            seconds={"tune": 0, "fit": seconds, "predict": seconds / 10},
-            samples={"row": split.test, "truth": truth, "predicted": predicted},
+        predictions = Predictions(
+            repeat=np.full(len(truth), split.repeat),
+            fold=np.full(len(truth), split.fold),
+            row=split.test,
+            truth=truth,
+            predicted=predicted,
         )
+        seconds = {"tune": 0, "fit": seconds, "predict": seconds / 10}
+        return empty_record(split, seconds=seconds, predictions=predictions)
 
     def analysis(self):
         return Analysis(StudyResults(self.folder))
 
     def tables(self):
         """Write them, and return the summary."""
-        write_tables(str(self.folder))
+        write_tables(StudyResults(self.folder), self.folder / "tables")
         return json.loads(self.read("tables/summary.json"))
 
     def figures(self, *own, styles=()):
-        references = [{"path": path, "folder": str(self.folder.parent)} for path in own]
-        draw_figures(str(self.folder), references, [str(STYLE), *map(str, styles)])
+        functions = {path: Code(path=path, folder=str(self.folder.parent)).load() for path in own}
+        out = self.folder / "figures"
+        write_figures(StudyResults(self.folder), out, functions, [STYLE, *styles])
 
     def page(self, *own):
         self.tables()
         self.figures(*own)
-        write_page(str(self.folder.parent), [self.folder.name], {})
+        write_study_page(self.folder, self.folder)
+        write_top_page(self.folder.parent, self.folder.parent)
         return self.read("../index.html")
 
     def read(self, file):

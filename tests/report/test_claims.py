@@ -9,7 +9,7 @@ EIGHT = list("defghijk")
 
 def judged(make_study, skills, claim, **options):
     analysis = make_study(skills, claims=[{"method": "a"} | claim], **options).analysis()
-    return judge(analysis, analysis.results.settings["claims"][0])
+    return dict(judge(analysis, analysis.results.study.settings.claims[0]))
 
 
 @pytest.mark.parametrize(
@@ -60,13 +60,17 @@ def test_time_claims_come_from_the_timings(make_study):
 
 def test_lower_can_be_better(make_study):
     def measure(record, dataset, condition, method):
-        record.scores["size"] = {"a": 10, "b": 30}[method] + record.repeat * (method == "a")
+        return {"size": {"a": 10 + record.repeat, "b": 30}[method]}
 
     claim = {"beats": "b", "metric": "size", "by": 15}
     skills = {"a": 0.8, "b": 0.8}
     row = judged(make_study, skills, claim | {"lower_is_better": True}, change=measure)
     assert (row["paper"], row["measured"], row["verdict"]) == ("15", "19.5", "reproduced")
-    assert judged(make_study, skills, claim, change=measure)["verdict"] == "not reproduced"
+    undeclared = judged(make_study, skills, claim, change=measure)
+    assert (undeclared["verdict"], undeclared["note"][:14]) == ("not measured", "Declare 'size'")
+    metrics = [{"function": "own.measure", "name": "size", "needs": "model", "better": "higher"}]
+    row = judged(make_study, skills, claim, change=measure, metrics=metrics)
+    assert row["verdict"] == "not reproduced"
 
 
 def test_a_count_short_of_the_printed_one_is_smaller(make_study):
@@ -83,7 +87,9 @@ def test_equal_methods_reproduce_no_count(make_study):
 def test_conditions_are_chosen_by_pattern(make_study):
     def spoil(record, dataset, condition, method):
         if method == "b" and condition != "clean":
-            record.scores["accuracy"] -= 0.1
+            predicted = record.predictions.predicted
+            spoilt = (predicted == record.predictions.truth).nonzero()[0][: len(predicted) // 10]
+            predicted[spoilt] = 1 - predicted[spoilt]
 
     noise = [{"kind": "none"}, {"kind": "gaussian", "level": 0.1}, {"kind": "gaussian", "level": 1}]
     claim = {"beats": "b", "conditions": "gaussian*"}

@@ -10,8 +10,9 @@ import pytest
 from matplotlib.text import Text
 from PIL import Image
 
+from samefold.evaluation.records import NO_LABEL
+from samefold.report.figures import writing
 from samefold.report.figures.ranks import cliques
-from samefold.tasks import draw_figures
 
 STYLE = Path(__file__).parents[2] / "config" / "style.mplstyle"
 FIFTEEN = {f"method {i}" + " with a long name" * (i == 3): 0.6 + i / 50 for i in range(15)}
@@ -73,10 +74,12 @@ def test_no_text_overlaps_or_is_cut_off(make_study, monkeypatch, options):
 
 def test_two_runs_give_the_same_bytes(make_study):
     script = (
-        "import sys; from samefold.tasks.write_tables import write_tables as tables;"
-        "from samefold.tasks.draw_figures import draw_figures as figures;"
-        "tables(sys.argv[1]);"
-        "figures(sys.argv[1], [], sys.argv[2:])"
+        "import sys; from samefold.report.results import StudyResults;"
+        "from samefold.report.tables.writing import write_tables;"
+        "from samefold.report.figures.writing import write_figures;"
+        "results = StudyResults(sys.argv[1]);"
+        "write_tables(results, results.folder / 'tables');"
+        "write_figures(results, results.folder / 'figures', {}, sys.argv[2:])"
     )
     contents = []
     for run in (1, 2):
@@ -96,12 +99,14 @@ def test_two_runs_give_the_same_bytes(make_study):
 
 def test_curves_hold_the_stored_means(make_study, monkeypatch):
     def sweep(record, dataset, condition, method):
-        record.sweep = [{"setting": {"dimension": d}, "accuracy": d / 10} for d in (2, 4, 8)]
+        truth = record.predictions.truth
+        record.sweep = [{"dimension": d} for d in (2, 4, 8)]
+        record.sweep_labels = np.array([1 - truth, truth, truth])
         if record.repeat:
-            del record.sweep[-1]["accuracy"]
+            record.sweep_labels[-1] = NO_LABEL
 
-    curves = (draw_figures.condition_plots, draw_figures.sweep_plots)
-    monkeypatch.setattr(draw_figures, "USUAL_FIGURES", curves)
+    curves = {"conditions": writing.condition_plots, "sweeps": writing.sweep_plots}
+    monkeypatch.setattr(writing, "STANDARD_FIGURES", curves)
     study = make_study(
         {"a": 0.9},
         split={"kind": "per_class", "train": [2, 4], "repeats": 2},
@@ -119,7 +124,7 @@ def test_curves_hold_the_stored_means(make_study, monkeypatch):
 
 
 def test_confusion_counts_and_a_users_style(make_study, monkeypatch, tmp_path):
-    monkeypatch.setattr(draw_figures, "USUAL_FIGURES", [draw_figures.confusion_plots])
+    monkeypatch.setattr(writing, "STANDARD_FIGURES", [draw_figures.confusion_plots])
     (style := tmp_path / "mine.mplstyle").write_text("figure.figsize: 3, 2\nsavefig.dpi: 100\n")
     study = make_study({"a": 0.8}, classes=["x", "y", "z"])
     study.figures(styles=[style])

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from samefold.tasks import draw_figures
-from samefold.tasks.write_page import write_page
+from samefold.report.figures import writing
+from samefold.report.page import write_top_page
 
 OWN = """
 import pandas as pd
@@ -32,7 +32,7 @@ def gives_text(results):
 
 @pytest.fixture
 def few_figures(monkeypatch):
-    monkeypatch.setattr(draw_figures, "USUAL_FIGURES", [draw_figures.score_plots])
+    monkeypatch.setattr(writing, "STANDARD_FIGURES", {("scores",): writing.score_plots})
 
 
 def links(file):
@@ -46,7 +46,6 @@ def test_pages_link_only_to_files_in_the_moved_folder(make_study, tmp_path):
     for name in names:
         study = make_study({"a": 0.9, "b": 0.6}, name=name, claims=[{"method": "a", "beats": "b"}])
         study.page()
-    write_page(str(tmp_path / "results"), names, {})
     claims = study.rows("../claims.csv")
     assert list(claims[0])[:5] == ["study", "claim", "paper", "measured", "verdict"]
     assert [(row["study"], row["verdict"]) for row in claims] == [(n, "reproduced") for n in names]
@@ -106,7 +105,7 @@ def test_saved_models_are_listed(make_study):
 
 
 def test_unfinished_studies_alone(tmp_path):
-    write_page(str(tmp_path), [], {"first": "the <disk> is full", "second": ""})
+    write_top_page(tmp_path, tmp_path, [], {"first": "the <disk> is full", "second": ""})
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert "the &lt;disk&gt; is full" in page
     assert "<b>second</b>: the run stopped" in page
@@ -115,12 +114,12 @@ def test_unfinished_studies_alone(tmp_path):
 @pytest.mark.parametrize(
     ("task", "slow"),
     [
-        ("write_page", "numpy pandas matplotlib"),
-        ("write_tables", "matplotlib scipy.stats sklearn"),
-        ("draw_figures", "matplotlib.pyplot scipy.stats sklearn"),
+        ("page", "numpy pandas matplotlib"),
+        ("tables.writing", "matplotlib scipy.stats sklearn"),
+        ("figures.writing", "matplotlib.pyplot scipy.stats sklearn"),
     ],
 )
 def test_jobs_leave_out_slow_imports(task, slow):
-    script = f"import sys, samefold.tasks.{task}; print(*sys.modules)"
+    script = f"import sys, samefold.report.{task}; print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert not set(slow.split()) & set(run.stdout.split())

@@ -115,12 +115,16 @@ def test_too_few_datasets_are_said_to_be_so(make_study):
 
 def test_a_studys_own_metrics_keep_their_units_and_gaps(make_study):
     def measure(record, dataset, condition, method):
-        record.scores["error_rate"] = 1 - record.scores["accuracy"]
-        if method == "a":
-            record.scores["nodes"] = 1234.0
+        wrong = np.mean(record.predictions.truth != record.predictions.predicted)
+        return {"wrong": wrong, "nodes": 1234.0} if method == "a" else {"wrong": wrong}
 
+    declared = {"function": "own.measure", "name": "wrong", "needs": "model", "better": "lower"}
     study = make_study(
-        {"b": 0.6, "a": 0.9}, change=measure, metric="error_rate", split={"kind": "holdout"}
+        {"b": 0.6, "a": 0.9},
+        change=measure,
+        metric="wrong",
+        metrics=[declared | {"label": "error rate", "percent": True}],
+        split={"kind": "holdout"},
     )
     summary = study.tables()
     assert summary["leader"] == "a"
@@ -128,6 +132,23 @@ def test_a_studys_own_metrics_keep_their_units_and_gaps(make_study):
     rows = study.rows("tables/overview.csv")
     assert [row["Nodes"] for row in rows] == ["1234", "–"]
     assert "†" not in rows[1]["Error rate (%)"]
+    assert "cannot tune" in study.read("tables/.page.json")
+
+
+def test_no_word_in_a_name_gives_a_metric_a_direction(make_study):
+    def measure(record, dataset, condition, method):
+        return dict.fromkeys(["loss", "my_accuracy"], {"a": 0.2, "b": 0.4}[method])
+
+    study = make_study({"a": 0.6, "b": 0.9}, change=measure)
+    study.tables()
+    for row in study.rows("tables/overview.csv"):
+        assert row["Loss"] == row["My accuracy"] == {"a": "0.2 ± 0", "b": "0.4 ± 0"}[row["Method"]]
+
+
+def test_names_that_look_like_missing_values(make_study):
+    study = make_study({"NA": 0.9, "nan": 0.6, "01": 0.7}, datasets=["NA", "None"])
+    assert study.tables()["leader"] == "NA"
+    assert "stopped with" not in study.page()
 
 
 def test_a_missing_metric_is_named(make_study):

@@ -96,7 +96,9 @@ def test_every_table_compiles(awkward):
         "α ≤ λ",
         "a\nb",
     ]
-    save_table(Table("odd", pd.DataFrame({"Name": names, "n": -1.5}), "100% & more"), tables, "odd")
+    save_table(
+        Table("odd", pd.DataFrame({"Name": names, "n": -1.5}), "100% & more"), tables, "odd", "s"
+    )
     text = text_of(compiled(tables, sorted(tables.glob("*.tex"))))
     for expected in ("svm & <b>50%</b> $x", "[1]", "*star", "input{x}", "a--b", "100% & more"):
         assert expected in text

@@ -44,8 +44,8 @@ def prepare_validation(estimator: Any, recipe: Recipe, data: Dataset) -> Setting
 
     Return the keywords for its `fit`.
     """
+    keywords: Setting = {}
     if _is_pipeline(estimator):
-        keywords = {}
         for name, step in estimator.steps:
             if hasattr(step, "fit_resample"):  # later steps get other rows
                 break
@@ -55,7 +55,6 @@ def prepare_validation(estimator: Any, recipe: Recipe, data: Dataset) -> Setting
         return keywords
 
     accepted = signature(estimator.fit).parameters if hasattr(estimator, "fit") else {}
-    keywords = {}
     has_folds = _set_group_folds(estimator, data)
     if data.groups is not None and "groups" in accepted and not has_folds:
         keywords["groups"] = data.groups
@@ -127,7 +126,7 @@ def _is_pipeline(estimator: Any) -> bool:
 
 
 def _set_group_folds(estimator: Any, data: Dataset) -> bool:
-    """Replace the `cv` of a search, such as GridSearchCV or RFECV, by folds that know the groups."""
+    """Replace the `cv` of a search, such as GridSearchCV or RFECV, by folds of whole groups."""
     if not hasattr(estimator, "cv") or data.groups is None:
         return False
     splitter: Any = estimator.cv
@@ -148,8 +147,9 @@ def _criterion(metric: Metric, n_classes: int, positive: Positive) -> Criterion:
     assert metric.needs != "model"
 
     def merit(truth: np.ndarray, output: np.ndarray) -> float:
-        value = metric.direction * metric.score(truth, output, n_classes, positive)
-        # Rows that lack a class leave the metric undefined for every candidate alike.
-        return 0.0 if np.isnan(value) else value
+        try:
+            return metric.direction * metric.score(truth, output, n_classes, positive)
+        except Exception:  # scoring the test rows will report it, at the cost of that score alone
+            return np.nan
 
     return Criterion(metric.needs, merit)

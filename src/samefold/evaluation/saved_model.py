@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import skops.io
+from pydantic import BaseModel, JsonValue
 
 from samefold import __version__
 from samefold.datasets.dataset import Dataset
@@ -23,8 +24,10 @@ from samefold.errors import InputError
 from samefold.evaluation.model import Model
 from samefold.files import replacing
 from samefold.limits import require_unpacked_size
+from samefold.metrics.built_in import ALWAYS_SCORED
+from samefold.settings.description import StudyDescription, positive_code
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".samefold"
 DESCRIPTION, OBJECTS = "model.json", "model.skops"
 
@@ -46,54 +49,98 @@ PLAIN_TYPES = {
 }
 
 
-@dataclass(frozen=True)
-class SavedModel:
-    model: Model
-    description: dict[str, Any]
+class Layout(BaseModel):
+    """The training file as it was read, without its rows."""
 
-    @property
-    def like(self) -> Dataset:
-        """The training file as it was read, without its rows."""
-        layout = self.description["layout"]
+    width: int = 0
+    sparse: bool = False
+    complex: bool = False
+    views: dict[str, int] = {}
+    columns: tuple[str, ...] = ()
+    categories: dict[int, tuple[str, ...]] = {}
+    image_shape: tuple[int, ...] | None = None
+    label: str = ""
+    reading: dict[str, Any] = {}
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Layout":
+        return cls(
+            width=dataset.X.shape[1],
+            sparse=dataset.is_sparse,
+            complex=dataset.X.dtype.kind == "c",
+            views=dataset.views,
+            columns=dataset.columns,
+            categories=dataset.categories,
+            image_shape=dataset.image_shape,
+            label=dataset.label_name,
+            reading=dataset.reading,
+        )
+
+    def as_dataset(self) -> Dataset:
         return Dataset(
-            X=np.empty((0, layout["width"]), complex if layout["complex"] else float),
+            X=np.empty((0, self.width), complex if self.complex else float),
             y=np.empty(0, str),
-            views=layout["views"],
-            columns=tuple(layout["columns"]),
-            categories={int(c): tuple(names) for c, names in layout["categories"].items()},
-            image_shape=layout["image_shape"] and tuple(layout["image_shape"]),
-            label_name=layout["label"],
-            reading=layout["reading"],
+            views=self.views,
+            columns=self.columns,
+            categories=self.categories,
+            image_shape=self.image_shape,
+            label_name=self.label,
+            reading=self.reading,
         )
 
 
-def describe_layout(dataset: Dataset) -> dict[str, Any]:
-    return {
-        "width": dataset.X.shape[1],
-        "sparse": dataset.is_sparse,
-        "complex": dataset.X.dtype.kind == "c",
-        "views": dataset.views,
-        "columns": dataset.columns,
-        "categories": dataset.categories,
-        "image_shape": dataset.image_shape,
-        "label": dataset.label_name,
-        "reading": dataset.reading,
-    }
+class ModelDescription(BaseModel):
+    """The content of model.json."""
+
+    format_version: int = FORMAT_VERSION
+    versions: dict[str, str] = {}
+    dataset: str = ""
+    method: str = ""
+    params: dict[str, JsonValue] = {}
+    takes_images: bool = False
+    layout: Layout = Layout()
+    features: str | None = None
+    views: list[str | int] = ["all"]
+    metrics: list[str] = list(ALWAYS_SCORED)  # the study's built-in ones, its own choice first
+    positive: int | None = None  # a position in the model's classes
 
 
-def save_model(path: Path, model: Model, description: dict[str, Any]) -> list[str]:
+@dataclass(frozen=True)
+class SavedModel:
+    model: Model
+    description: ModelDescription
+
+
+def describe_model(
+    study: StudyDescription, dataset: str, method: str, as_read: Dataset, features: str | None
+) -> ModelDescription:
+    """Describe a scored study's model. `as_read` is its dataset before noise and `features`."""
+    data, chosen = study.datasets[dataset], study.settings.metric
+    built_in = [name for name in study.metrics if name not in study.own_metrics]
+    return ModelDescription(
+        dataset=dataset,
+        method=method,
+        layout=Layout.of(as_read),
+        features=features,
+        views=study.settings.views[0],
+        metrics=sorted(built_in, key=lambda name: name != chosen),
+        positive=positive_code(data.class_counts, data.positive),
+    )
+
+
+def save_model(path: Path, model: Model, description: ModelDescription | None = None) -> list[str]:
     """Return the types that `load_model` must be told to trust."""
     objects = skops.io.dumps(model)
     versions = {"samefold": __version__, "scikit-learn": metadata.version("scikit-learn")}
-    description = {"format_version": FORMAT_VERSION, "versions": versions} | description
+    description = (description or ModelDescription()).model_copy(update={"versions": versions})
     with replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
-        archive.writestr(DESCRIPTION, json.dumps(description, indent=1))
+        archive.writestr(DESCRIPTION, description.model_dump_json(indent=1))
         archive.writestr(OBJECTS, objects)
-    return [name for name in skops.io.get_untrusted_types(data=objects) if not _is_trusted(name)]
+    return types_to_trust(path)
 
 
 def load_model(path: Path, trust: Sequence[str] = ()) -> SavedModel:
-    """Runs no code from the file. A class named in `trust` is imported, which runs its module."""
+    """Load a model, running no code from the file. Importing what `trust` names runs its module."""
     if not path.is_file():
         raise InputError(f"There is no model file {path}.")
     try:
@@ -101,12 +148,27 @@ def load_model(path: Path, trust: Sequence[str] = ()) -> SavedModel:
             raise InputError("this is not a saved model, or it is truncated")
         with parsing("this model"), zipfile.ZipFile(path) as archive:
             require_unpacked_size(sum(member.file_size for member in archive.infolist()))
-            description = json.loads(archive.read(DESCRIPTION))
-            if description["format_version"] > FORMAT_VERSION:
+            fields = json.loads(archive.read(DESCRIPTION))
+            if fields["format_version"] > FORMAT_VERSION:
                 raise InputError("a newer Samefold wrote this model. Upgrade to use it")
-            return SavedModel(_load_objects(archive.read(OBJECTS), trust), description)
+            model = _load_objects(archive.read(OBJECTS), trust)
+            if fields["format_version"] == 1:
+                _upgrade_from_format_1(model)
+            return SavedModel(model, ModelDescription.model_validate(fields))
     except InputError as error:
         raise InputError(f"{path}: {error}.") from None
+
+
+def types_to_trust(path: Path) -> list[str]:
+    """List the types that `load_model` must be told to trust."""
+    with zipfile.ZipFile(path) as archive:
+        types = skops.io.get_untrusted_types(data=archive.read(OBJECTS))
+    return [name for name in types if not _is_trusted(name)]
+
+
+def _upgrade_from_format_1(model: Model) -> None:
+    model.transforms_ = vars(model).pop("front_")
+    model.transforms_.metadata_ = vars(model.transforms_).pop("facts_")
 
 
 def _load_objects(objects: bytes, trust: Sequence[str]) -> Model:

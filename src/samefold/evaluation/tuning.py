@@ -75,7 +75,7 @@ def _search(
                 why_unscored = f"the metric raised {error_text(error)}"
         if len(errors) == len(settings):
             lacking = [error for error in errors.values() if isinstance(error, MissingOutput)]
-            raise (lacking or list(errors.values()))[0]
+            raise lacking[0] if lacking else next(iter(errors.values()))
 
     merits[:, list(errors)] = np.nan
     scored_folds = merits[~np.isnan(merits).all(axis=1)]

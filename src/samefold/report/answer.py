@@ -14,8 +14,14 @@ MOST_NAMED = 4
 def answer(overall: Ranking) -> list[str]:
     analysis, results = overall.analysis, overall.analysis.results
     sentences = []
-    if (chosen := results.settings["metric"]) != overall.metric.name:
+    chosen = results.study.settings.metric
+    if chosen not in analysis.metrics:
         sentences.append(f"No fit gave the metric '{chosen}', so methods are ranked by accuracy.")
+    elif chosen != overall.metric.name:
+        sentences.append(
+            f"The metric '{chosen}' does not declare which way is better, "
+            "so methods are ranked by accuracy."
+        )
     if not overall.order:
         return [*sentences, "No method has a score for every fit, so none is ranked overall."]
     sentences.append(_who_leads(overall))
@@ -25,13 +31,13 @@ def answer(overall: Ranking) -> list[str]:
             sentences += _beyond_these_datasets(overall)
     if left_out := [method for method in results.methods if method not in overall.means]:
         failed = any(analysis.failures(overall.scope, method)[0] for method in left_out)
-        reason = "fits failed" if failed else f"some fits gave no {overall.metric.words}"
+        reason = "fits failed" if failed else f"some fits gave no {overall.metric.label}"
         sentences.append(f"Not ranked, because {reason}: {listed(map(results.label, left_out))}.")
     return sentences
 
 
 def extent(results: StudyResults) -> str:
-    """What overall scores are averaged over; empty for one dataset in one condition."""
+    """Say what overall scores are averaged over; nothing for one dataset in one condition."""
     sizes = {"dataset": len(results.datasets), "condition": len(results.conditions)}
     return " and ".join(counted(n, noun) for noun, n in sizes.items() if n > 1)
 
@@ -50,9 +56,11 @@ def friedman_sentence(across: AcrossDatasets) -> str:
 
 def _who_leads(overall: Ranking) -> str:
     results, metric = overall.analysis.results, overall.metric
-    score = f"{metric.words} of {metric.level(overall.means[overall.order[0]])}"
-    places = [f"on {results.datasets[0]}"] * (len(results.datasets) == 1)
-    where = ", ".join(places + [f"over {extent(results)}"] * bool(extent(results)))
+    score = f"{metric.label} of {metric.level(overall.means[overall.order[0]])}"
+    places = [f"on {results.datasets[0]}"] if len(results.datasets) == 1 else []
+    if extent(results):
+        places.append(f"over {extent(results)}")
+    where = ", ".join(places)
     verb = "share the lead" if len(overall.best) > 1 else "leads"
     if len(overall.order) == 1:
         verb = "is the only method ranked"
@@ -69,7 +77,7 @@ def _whether_real(overall: Ranking) -> Iterator[str]:
         yield "Whether the lead is real cannot be tested on this single split."
         return
     low, high = sorted(-metric.direction * end for end in gap.interval)
-    here = " on these datasets" * (len(overall.scope.datasets) > 1)
+    here = " on these datasets" if len(overall.scope.datasets) > 1 else ""
     yield (
         f"The lead of {metric.gain(abs(gap.estimate.mean))} over {analysis.results.label(second)} "
         f"{f'is real{here}' if gap.significant else 'could be chance'} "
@@ -78,9 +86,10 @@ def _whether_real(overall: Ranking) -> Iterator[str]:
     del rivals[second]
     for real in (gap.significant, not gap.significant):
         if others := [m for m, difference in rivals.items() if difference.significant == real]:
-            finding = (
-                f"is real{here * (not gap.significant)}" if real else "could be chance"
-            ) + " too" * (real == gap.significant)
+            if real == gap.significant:
+                finding = "is real too" if real else "could be chance too"
+            else:
+                finding = f"is real{here}" if real else "could be chance"
             yield f"The lead over {_some(analysis, others)} {finding}."
     if analysis.n_splits == 1:
         yield "This rests on one split, so the test is cautious."
@@ -92,7 +101,7 @@ def _beyond_these_datasets(overall: Ranking) -> Iterator[str]:
     parts = overall.scope.by_dataset()
     wins = sum(leader in Ranking(analysis, overall.metric, part).best for part in parts)
     first = min(across.mean_ranks, key=across.mean_ranks.__getitem__)  # the leader, among equals
-    aside = f", but {label(first)} has the best mean rank" * (first != leader)
+    aside = f", but {label(first)} has the best mean rank" if first != leader else ""
     yield f"{label(leader)} is best on {wins} of the {len(parts)} datasets{aside}."
     if not across.enough_datasets:
         yield (

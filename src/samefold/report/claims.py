@@ -3,18 +3,19 @@
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from math import isnan
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from samefold.evaluation.merging import FIT, USUAL
-from samefold.report.metrics import Metric
+from samefold.metrics.metric import Metric
+from samefold.report.contents import ClaimRow
 from samefold.report.statistics.analysis import Analysis, Scope
 from samefold.report.statistics.estimates import ALPHA, average, corrected_t
 from samefold.report.statistics.ranks import DECIMALS
 from samefold.report.wording import counted, listed
+from samefold.settings.claims import Claim
+from samefold.settings.metrics import FIT_COLUMNS
 
-Claim = dict[str, Any]  # settings.claims.Claim, as study.json holds it
 REPRODUCED, SMALLER, INCONCLUSIVE = "reproduced", "smaller", "inconclusive"
 NOT_REPRODUCED, NOT_MEASURED = "not reproduced", "not measured"
 BASES = {"paper": "paper's data", "stand-in": "stand-in", "simulation": "simulation"}
@@ -27,45 +28,41 @@ class Finding(NamedTuple):
     note: str = ""
 
 
-def judge(analysis: Analysis, claim: Claim) -> dict[str, str]:
-    """A row of claims.csv, but for the study's name."""
-    results = analysis.results
-    name = claim["metric"] or results.settings["metric"]
-    metric = analysis.metrics.get(name, Metric(name))
-    metric = replace(metric, direction=-1 if claim["lower_is_better"] else metric.direction)
-    rivals = [claim["beats"]] if claim["beats"] else claim["against"]
-    if claim["best_on"] and not rivals:
-        rivals = [method for method in results.methods if method != claim["method"]]
-    patterns = claim["conditions"] or ["*"]
+def judge(analysis: Analysis, claim: Claim) -> ClaimRow:
+    results, study = analysis.results, analysis.results.study
+    metric = study.metric(claim.metric or study.settings.metric)
+    if claim.lower_is_better and _has_clear_unit(analysis, claim, metric):
+        metric = replace(metric, better="lower")
+    rivals = [claim.beats] if claim.beats else claim.against
+    if claim.best_on and not rivals:
+        rivals = [method for method in results.methods if method != claim.method]
+    patterns = claim.conditions or ["*"]
     conditions = [c for c in results.conditions if any(fnmatchcase(c, p) for p in patterns)]
-    scope = Scope(tuple(claim["datasets"] or results.datasets), tuple(conditions))
+    scope = Scope(tuple(claim.datasets or results.datasets), tuple(conditions))
 
     if obstacle := _obstacle(analysis, claim, metric, scope, rivals):
         finding = Finding(note=obstacle)
-    elif claim["beats"]:
+    elif claim.beats:
         finding = _gain(analysis, claim, metric, scope)
-    elif claim["reaches"] is not None:
+    elif claim.reaches is not None:
         finding = _level(analysis, claim, metric, scope)
-    elif claim["time_ratio"]:
+    elif claim.time_ratio:
         finding = _time_ratio(analysis, claim, scope)
     else:
         finding = _count(analysis, claim, metric, scope, rivals)
 
     printed, statement = _as_printed(analysis, claim, metric, scope, rivals)
-    row = {"claim": claim["text"] or statement, "paper": printed, **finding._asdict()}
-    if obstacle:
-        return row | {"basis": "", "repeats": ""}
-    datasets = results.description["datasets"]
-    bases = {results.settings["basis"] or datasets[name]["basis"] for name in scope.datasets}
-    extent = "reduced" if results.description["reduced"] else "full"
-    return row | {
-        "basis": ", ".join(words for basis, words in BASES.items() if basis in bases),
-        "repeats": f"{extent} ({counted(analysis.n_splits, 'split')})",
-    }
+    row = ClaimRow(claim=claim.text or statement, paper=printed, **finding._asdict())
+    if not obstacle:
+        bases = {study.settings.basis or study.datasets[name].basis for name in scope.datasets}
+        extent = "reduced" if study.reduced else "full"
+        row.basis = ", ".join(words for basis, words in BASES.items() if basis in bases)
+        row.repeats = f"{extent} ({counted(analysis.n_splits, 'split')})"
+    return row
 
 
 def gain_verdict(low: float, high: float, printed: float | None) -> str:
-    """Without a printed size, any gain will do."""
+    """Judge a gain by its interval. Without a printed size, any gain will do."""
     if isnan(low):
         return INCONCLUSIVE
     reaches = high > 0 if printed is None else high >= printed
@@ -74,76 +71,89 @@ def gain_verdict(low: float, high: float, printed: float | None) -> str:
     return INCONCLUSIVE if reaches else NOT_REPRODUCED
 
 
+def _has_clear_unit(analysis: Analysis, claim: Claim, metric: Metric) -> bool:
+    """A size claimed for an undeclared metric whose values are fractions may be in per cent."""
+    scores = analysis.results.scores
+    if metric.better or metric.name not in scores or (claim.by, claim.reaches) == (None, None):
+        return True
+    return not scores[metric.name].dropna().between(0, 1).all()
+
+
 def _obstacle(
     analysis: Analysis, claim: Claim, metric: Metric, scope: Scope, rivals: list[str]
 ) -> str:
-    results, methods = analysis.results, [claim["method"], *rivals]
+    results, methods = analysis.results, [claim.method, *rivals]
     absent = [dataset for dataset in scope.datasets if dataset not in results.datasets]
     absent += [method for method in methods if method not in results.methods]
     absent += [
         f"the condition '{pattern}'"
-        for pattern in claim["conditions"]
+        for pattern in claim.conditions
         if not any(fnmatchcase(condition, pattern) for condition in results.conditions)
     ]
     if absent:
         return f"This run lacks {listed(absent)}."
-    if (claim["best_on"] or claim["beats_on"] or 0) > len(scope.datasets):
+    if (claim.best_on or claim.beats_on or 0) > len(scope.datasets):
         return f"This run has only {counted(len(scope.datasets), 'dataset')}."
-    if claim["best_on"] and not rivals:
+    if claim.best_on and not rivals:
         return "This run has no other method."
     if failed := [results.label(m) for m in methods if analysis.failures(scope, m)[0]]:
         return f"Fits of {listed(failed)} failed."
-    if claim["time_ratio"]:
+    if claim.time_ratio:
         return ""
     if metric.name not in analysis.metrics:
         return f"No fit gave the metric '{metric.name}'."
+    if metric.better is None:
+        return (
+            f"Declare '{metric.name}' under `metrics`, with its `function`, what it `needs`, "
+            "`better: higher` or `lower`, and `percent: true` if the claim is in per cent."
+        )
     if lacking := [results.label(m) for m in methods if isnan(analysis.mean(metric, scope, m))]:
-        return f"Some fits of {listed(lacking)} gave no {metric.words}."
+        return f"Some fits of {listed(lacking)} gave no {metric.label}."
     return ""
 
 
 def _as_printed(
     analysis: Analysis, claim: Claim, metric: Metric, scope: Scope, rivals: list[str]
 ) -> tuple[str, str]:
-    """The paper's value, and a sentence for a claim that has no text."""
+    """Return the paper's value, and a sentence for a claim that has no text."""
     results = analysis.results
     method, *others = [
-        results.label(m) if m in results.methods else m for m in [claim["method"], *rivals]
+        results.label(m) if m in results.methods else m for m in [claim.method, *rivals]
     ]
     rival = listed(others or ["the others"])
-    if claim["beats"]:
-        printed = f"{claim['by']:g}{' points' * metric.percent}" if claim["by"] else "a gain"
-        if not claim["by"] and metric.direction < 0:
-            printed = "a reduction"
-        return printed, f"{method} beats {rival} in {metric.words}"
-    if claim["reaches"] is not None:
-        printed = f"{claim['reaches']:g}{'%' * metric.percent}"
-        return printed, f"{method} reaches {printed} {metric.words}"
-    if claim["time_ratio"]:
-        printed = f"{claim['time_ratio']:g}×"
-        return printed, f"{method} takes at most {printed} the time of {rival} to {claim['time']}"
-    count = claim["best_on"] or claim["beats_on"]
+    if claim.beats:
+        if claim.by:
+            printed = f"{claim.by:g} points" if metric.percent else f"{claim.by:g}"
+        else:
+            printed = "a reduction" if metric.better == "lower" else "a gain"
+        return printed, f"{method} beats {rival} in {metric.label}"
+    if claim.reaches is not None:
+        printed = f"{claim.reaches:g}%" if metric.percent else f"{claim.reaches:g}"
+        return printed, f"{method} reaches {printed} {metric.label}"
+    if claim.time_ratio:
+        printed = f"{claim.time_ratio:g}×"
+        return printed, f"{method} takes at most {printed} the time of {rival} to {claim.time}"
+    count = claim.best_on or claim.beats_on or 0
     printed = f"{count} of {len(scope.datasets)}" if count <= len(scope.datasets) else str(count)
-    action = f"beats {rival}" if claim["beats_on"] else "is best"
+    action = f"beats {rival}" if claim.beats_on else "is best"
     return printed, f"{method} {action} on {printed} datasets"
 
 
 def _gain(analysis: Analysis, claim: Claim, metric: Metric, scope: Scope) -> Finding:
-    gain = analysis.estimate(metric, scope, claim["method"], claim["beats"]).times(metric.direction)
+    gain = analysis.estimate(metric, scope, claim.method, claim.beats or "").times(metric.direction)
     low, high = gain.interval()
-    verdict = gain_verdict(low, high, claim["by"] and claim["by"] / metric.scale)
+    verdict = gain_verdict(low, high, claim.by and claim.by / metric.scale)
     return _finding(metric.gain(gain.mean), verdict, metric.span(low, high))
 
 
 def _level(analysis: Analysis, claim: Claim, metric: Metric, scope: Scope) -> Finding:
-    level = analysis.estimate(metric, scope, claim["method"])
-    ends = level.interval()
-    if metric.name in USUAL or metric.percent:
-        ends = tuple(np.clip(ends, 0, 1))
+    level = analysis.estimate(metric, scope, claim.method)
+    ends = tuple(np.clip(level.interval(), *metric.bounds))
+    printed = claim.reaches or 0
 
     def meets(value: float) -> bool:
         shown = round(value * metric.scale, 2 if metric.percent else DECIMALS)
-        return metric.direction * (shown - claim["reaches"]) >= 0
+        return metric.direction * (shown - printed) >= 0
 
     missed = INCONCLUSIVE if any(map(meets, ends)) else NOT_REPRODUCED
     verdict = REPRODUCED if meets(level.mean) else missed
@@ -153,18 +163,15 @@ def _level(analysis: Analysis, claim: Claim, metric: Metric, scope: Scope) -> Fi
 def _count(
     analysis: Analysis, claim: Claim, metric: Metric, scope: Scope, rivals: list[str]
 ) -> Finding:
-    printed, n = claim["best_on"] or claim["beats_on"], len(scope.datasets)
+    printed, n = claim.best_on or claim.beats_on or 0, len(scope.datasets)
     gains = [
-        [
-            analysis.estimate(metric, part, claim["method"], r).times(metric.direction)
-            for r in rivals
-        ]
+        [analysis.estimate(metric, part, claim.method, r).times(metric.direction) for r in rivals]
         for part in scope.by_dataset()
     ]
     margins = np.array([[gain.mean for gain in row] for row in gains]).min(axis=1).round(DECIMALS)
-    count = int(np.sum(margins >= 0 if claim["best_on"] else margins > 0))
+    count = int(np.sum(margins >= 0 if claim.best_on else margins > 0))
     ties = int(np.sum(margins == 0))
-    measured = f"{count} of {n}" + f" (tied on {ties})" * bool(ties)
+    measured = f"{count} of {n} (tied on {ties})" if ties else f"{count} of {n}"
     chances = np.array([[gain.chance_above_zero for gain in row] for row in gains])
     if np.isnan(chances).any():
         return _finding(measured, INCONCLUSIVE, "")
@@ -177,12 +184,12 @@ def _count(
         verdict = SMALLER if beyond_luck else NOT_REPRODUCED
     else:
         verdict = REPRODUCED if beyond_luck and count >= printed else INCONCLUSIVE
-    lucky = "Luck could give this count." * (count >= printed and not beyond_luck)
-    return Finding(measured, verdict, f"{low} to {high}", lucky)
+    lucky = "Luck could give this count." if count >= printed and not beyond_luck else ""
+    return Finding(measured, verdict, interval=f"{low} to {high}", note=lucky)
 
 
 def _count_quantile(chances: np.ndarray, share: float) -> int:
-    """Of the number of independent events that happen."""
+    """Return a quantile of the number of independent events that happen."""
     distribution = np.ones(1)
     for chance in chances:
         distribution = np.convolve(distribution, [1 - chance, chance])
@@ -190,25 +197,27 @@ def _count_quantile(chances: np.ndarray, share: float) -> int:
 
 
 def _time_ratio(analysis: Analysis, claim: Claim, scope: Scope) -> Finding:
-    """The geometric mean over splits and datasets, against the fastest rival."""
+    """Judge the geometric mean over splits and datasets, against the fastest rival."""
     timings = analysis.results.timings
     timings = timings[timings["condition"].isin(scope.conditions)]
-    seconds = timings.set_index(list(FIT))[f"{claim['time']}_seconds"].clip(lower=1e-9)
+    seconds = timings.set_index(list(FIT_COLUMNS))[f"{claim.time}_seconds"].clip(lower=1e-9)
     logs = np.log(seconds).groupby(["dataset", "repeat", "fold", "method"]).mean().unstack()
     parts = [logs.loc[dataset] for dataset in scope.datasets]
     ratios = [
-        average([corrected_t((part[claim["method"]] - part[r]).to_numpy(), 0) for part in parts])
-        for r in claim["against"]
+        average([corrected_t((part[claim.method] - part[r]).to_numpy(), 0) for part in parts])
+        for r in claim.against
     ]
     worst = max(ratios, key=lambda estimate: estimate.mean)
     ratio, low, high = np.exp([worst.mean, *worst.interval()])
-    if (high if worst.testable else ratio) <= claim["time_ratio"]:  # times are noisy
+    printed = claim.time_ratio or 0
+    if (high if worst.testable else ratio) <= printed:  # times are noisy
         verdict = REPRODUCED
-    elif low <= claim["time_ratio"]:
+    elif low <= printed:
         verdict = INCONCLUSIVE
     else:
         verdict = SMALLER if high < 1 else NOT_REPRODUCED
-    return _finding(f"{ratio:.3g}×", verdict, f"{low:.3g} to {high:.3g}" * worst.testable)
+    interval = f"{low:.3g} to {high:.3g}" if worst.testable else ""
+    return _finding(f"{ratio:.3g}×", verdict, interval)
 
 
 def _finding(measured: str, verdict: str, interval: str) -> Finding:

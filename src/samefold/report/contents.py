@@ -1,23 +1,115 @@
-"""The file in which the jobs for tables and figures leave what the page shows of them."""
+"""The files in which the writers of tables, figures and models leave what the page shows."""
 
-import json
 from pathlib import Path
-from typing import Any
+
+from pydantic import BaseModel, TypeAdapter
 
 from samefold.files import slug
 
 PAGE_FILE = ".page.json"
+MODELS_FILE = "models.json"
 
 
-def save_json(file: Path, content: dict[str, Any]) -> None:
-    text = json.dumps(content, indent=1 if file.name != PAGE_FILE else None, ensure_ascii=False)
+class TableEntry(BaseModel):
+    name: str
+    caption: str
+    header: list[str]
+    rows: list[list[tuple[str, bool]]]  # each cell's text, and whether it is bold
+    numeric: list[bool]
+
+
+class PlotEntry(BaseModel):
+    name: str
+    caption: str
+    key: dict[str, str]  # text that no font could draw, and what stands for it
+    inches: tuple[float, float]
+    numbers: bool  # whether a CSV file lies beside it
+
+
+class FigureError(BaseModel):
+    function: str
+    message: str
+
+
+class ClaimRow(BaseModel):
+    """A row of claims.csv, but for the study's name."""
+
+    claim: str
+    paper: str
+    measured: str
+    verdict: str
+    interval: str
+    basis: str = ""
+    repeats: str = ""
+    note: str
+
+
+class TableContents(BaseModel):
+    shown: list[TableEntry]
+    folded: list[TableEntry]
+    claims: list[ClaimRow]
+    notes: list[str] = []  # on the metrics
+
+
+class FigureContents(BaseModel):
+    plots: list[PlotEntry] = []
+    tables: list[TableEntry] = []
+    errors: list[FigureError] = []
+    hint: str = ""
+
+
+class ModelEntry(BaseModel):
+    dataset: str
+    method: str | None
+    file: str | None = None
+    error: str | None = None
+    trust: list[str] = []
+
+
+class RankingRow(BaseModel):
+    method: str
+    label: str
+    mean: float | None
+    sd: float | None
+    complete: bool
+    tied_with_best: bool
+
+
+class RankingSummary(BaseModel):
+    dataset: str
+    condition: str
+    metric: str
+    percent: bool
+    rows: list[RankingRow]
+
+
+class Summary(BaseModel):
+    """tables/summary.json: the outcome, for programs. docs/results.md has the format."""
+
+    answer: list[str]
+    metric: str
+    leader: str | None
+    protocol: str
+    rankings: list[RankingSummary]
+
+
+MODEL_ENTRIES = TypeAdapter(list[ModelEntry])
+
+
+def save_json(file: Path, content: BaseModel) -> None:
+    text = content.model_dump_json(indent=None if file.name == PAGE_FILE else 1)
     file.write_text(text + "\n", encoding="utf-8", newline="")
 
 
+def read_summary(study_folder: Path) -> Summary:
+    return Summary.model_validate_json((study_folder / "tables" / "summary.json").read_bytes())
+
+
 def free_stem(name: str, taken: set[str]) -> str:
-    """A harmless file name that no other item has, even where case is ignored."""
+    """Return a harmless file name that no other item has, even where case is ignored."""
     stem, copy = slug(name), 1
     while stem.lower() in taken:
-        stem = f"{slug(name)}_{(copy := copy + 1)}"
+        copy += 1
+        stem = f"{slug(name)}_{copy}"
     taken.add(stem.lower())
     return stem

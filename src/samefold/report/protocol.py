@@ -1,15 +1,21 @@
 """A paragraph on how the study was run, for a paper's methods section."""
 
-from typing import Any
-
+from samefold.report.notes import positive_class_notes, tuning_metric
 from samefold.report.statistics.analysis import BOOTSTRAP, CORRECTED_T
 from samefold.report.statistics.ranking import AcrossDatasets, Ranking
 from samefold.report.wording import counted, listed
+from samefold.settings.description import Splitter, StudyDescription
+from samefold.settings.studies import Fixed, Holdout, KFold, Noise, SplitSettings
 
 SCALES = {
     "standard": "features were standardised",
     "views": "features were standardised and views given equal weight",
     "tfidf": "counts were weighted by tf-idf",
+}
+OWN_SCALES = {
+    "positive": "For {}, which cannot take negative values, features were left unscaled, "
+    "and shifted where they were negative.",
+    "own": "For {}, the pipeline's own preprocessing took the place of this.",
 }
 NOISES = {
     "gaussian": "Gaussian noise (standard deviation {})",
@@ -23,65 +29,77 @@ TESTS = {
 
 
 def protocol(overall: Ranking) -> str:
-    results = overall.analysis.results
-    description, settings = results.description, results.settings
-    datasets = description["datasets"]
+    results, study = overall.analysis.results, overall.analysis.results.study
+    settings = study.settings
     sentences = [
-        f"We evaluated {listed(map(results.label, results.methods))} on {listed(datasets)}, "
-        f"using {_split(settings['split'])}. All methods used the same splits."
+        f"We evaluated {listed(map(results.label, results.methods))} on {listed(study.datasets)}, "
+        f"using {_split(settings.split)}. All methods used the same splits."
     ]
-    if any(data["n_groups"] for data in datasets.values()):
+    if any(data.n_groups for data in study.datasets.values()):
         sentences.append("Samples of one group were never divided between training and testing.")
-    if noises := _noises(settings["noise"]):
+    if noises := _noises(settings.noise):
         sentences.append(f"We added {listed(noises)} to training and test samples.")
-    if len(settings["views"]) > 1:
-        sentences.append(f"We compared {len(settings['views'])} choices of views.")
-    sentences += _scaling(settings["scale"], datasets)
-    if tuned := [
-        results.label(m) for m, method in description["methods"].items() if method["grid"]
-    ]:
+    if len(settings.views) > 1:
+        sentences.append(f"We compared {len(settings.views)} choices of views.")
+    sentences += _scaling(study)
+    if tuned := [results.label(name) for name, method in study.methods.items() if method.grid]:
         sentences.append(
             f"The hyperparameters of {listed(tuned)} were chosen by grid search within each "
-            f"training set, using {_split(settings['inner'])}, with fewer folds or default values "
-            "where a class was too small."
+            f"training set, for {tuning_metric(results).label}, using {_split(settings.inner)}, "
+            "with fewer folds or default values where a class was too small."
         )
-    spread = "the mean and standard deviation over splits of " * (overall.analysis.n_splits > 1)
-    sentences += [f"We report {spread}{overall.metric.words}.", *_tests(overall)]
-    version = description["versions"]["samefold"]
-    return " ".join(
-        [*sentences, f"The study ran in Samefold {version}, seed {description['seed']}."]
-    )
+    if overall.analysis.n_splits > 1:
+        sentences.append(
+            f"We report the mean and standard deviation over splits of {overall.metric.label}."
+        )
+    else:
+        sentences.append(f"We report {overall.metric.label}.")
+    sentences += positive_class_notes(results, list(overall.analysis.metrics.values()))
+    sentences += _tests(overall)
+    sentences.append(f"The study ran in Samefold {study.versions['samefold']}, seed {study.seed}.")
+    return " ".join(sentences)
 
 
-def _split(split: dict[str, Any]) -> str:
-    if split["kind"] == "fixed":
+def _split(split: SplitSettings | Splitter) -> str:
+    if isinstance(split, Splitter):
+        return f"the splits of {split.text}"
+    if isinstance(split, Fixed):
         return "the given division into training and test samples"
-    if split["kind"] == "kfold":
-        repeats = f"{split['repeats']} repeats of " * (split["repeats"] > 1)
-        return f"{repeats}stratified {split['folds']}-fold cross-validation"
-    draws = counted(split["repeats"], "stratified random split")
-    if split["kind"] == "holdout":
-        return f"{draws} with {100 * split['train']:g}% of the samples for training"
-    sizes = [f"{size:g}" if size >= 1 else f"{100 * size:g}% of the" for size in split["train"]]
+    if isinstance(split, KFold):
+        folds = f"stratified {split.folds}-fold cross-validation"
+        return f"{split.repeats} repeats of {folds}" if split.repeats > 1 else folds
+    draws = counted(split.repeats, "stratified random split")
+    if isinstance(split, Holdout):
+        return f"{draws} with {100 * split.train:g}% of the samples for training"
+    sizes = [f"{size:g}" if size >= 1 else f"{100 * size:g}% of the" for size in split.train]
     return f"{draws} with {listed(sizes, 'or')} samples of each class for training"
 
 
-def _noises(noises: list[dict[str, Any]]) -> list[str]:
-    return [
-        phrase.format(listed(levels, "or"))
-        for kind, phrase in NOISES.items()
-        if (levels := [f"{noise['level']:g}" for noise in noises if noise["kind"] == kind])
-    ]
+def _noises(noises: list[Noise]) -> list[str]:
+    phrases = []
+    for kind, phrase in NOISES.items():
+        levels = [f"{noise.level:g}" for noise in noises if noise.kind == kind]
+        if levels:
+            phrases.append(phrase.format(listed(levels, "or")))
+    return phrases
 
 
-def _scaling(chosen: str | None, datasets: dict[str, Any]) -> list[str]:
-    scales = {name: chosen or d["scale"] or d["default_scale"] for name, d in datasets.items()}
-    phrases = [
-        phrase + f" ({listed(names)})" * (len(names) < len(datasets))
-        for scale, phrase in SCALES.items()
-        if (names := [name for name in datasets if scales[name] == scale])
-    ]
-    return [f"Using training samples alone, {listed(phrases)}."] if phrases else []
+def _scaling(study: StudyDescription) -> list[str]:
+    scales = {
+        name: study.settings.scale or data.scale or data.default_scale
+        for name, data in study.datasets.items()
+    }
+    phrases = []
+    for scale, phrase in SCALES.items():
+        names = [name for name in scales if scales[name] == scale]
+        if names:
+            phrases.append(phrase if len(names) == len(scales) else f"{phrase} ({listed(names)})")
+    sentences = [f"Using training samples alone, {listed(phrases)}."] if phrases else []
+    for scale, sentence in OWN_SCALES.items():
+        methods = [study.label(m) for m, own in study.own_scaling.items() if own == scale]
+        if methods:
+            sentences.append(sentence.format(listed(methods)))
+    return sentences
 
 
 def _tests(overall: Ranking) -> list[str]:
@@ -98,8 +116,9 @@ def _tests(overall: Ranking) -> list[str]:
         f"{' or, where training sets were the smaller part, '.join(tests)}, "
         f"at the 5% level with Holm's adjustment{family}."
     ]
-    if len(overall.scope.datasets) > 1 and (across := AcrossDatasets(overall)).enough_datasets:
-        friedman = "Friedman's test followed by " * across.uses_friedman
+    across = AcrossDatasets(overall) if len(overall.scope.datasets) > 1 else None
+    if across and across.enough_datasets:
+        friedman = "Friedman's test followed by " if across.uses_friedman else ""
         sentences.append(
             f"Across datasets we used {friedman}Holm-adjusted Wilcoxon signed-rank tests "
             "on one mean per dataset."

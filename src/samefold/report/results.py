@@ -1,7 +1,7 @@
 """A study's stored results. All tables and figures, a study's own too, read them through this."""
 
+import io
 import json
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,27 +9,36 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samefold.errors import InputError
-from samefold.evaluation.merging import cell_group
-from samefold.evaluation.records import kept_group
-from samefold.storage import FORMAT_VERSION, load_arrays
+from samefold.evaluation.predictions import ARRAY_NAMES, Predictions, join_predictions
+from samefold.evaluation.records import kept_group, loss_curve_name
+from samefold.evaluation.study_files import StudyFiles, group_of
+from samefold.metrics.metric import Positive
+from samefold.settings.description import DESCRIPTION_FILE, parse_description, positive_code
 
 TEXT_COLUMNS = ("dataset", "condition", "method", "status", "params", "message", "setting")
+LABEL_COLUMNS = ("repeat", "fold", "row", "truth", "predicted")
 
 
 class StudyResults:
     """The folder `results/<study>`. Lists of names keep the study file's order."""
 
-    def __init__(self, folder: Path | str) -> None:
-        self.folder = Path(folder)
-        self.description: dict[str, Any] = json.loads((self.folder / "study.json").read_bytes())
-        if self.description["format_version"] > FORMAT_VERSION:
-            raise InputError(f"{folder} was written by a newer Samefold. Upgrade to read it.")
-        self.name: str = self.description["name"]
-        self.settings: dict[str, Any] = self.description["settings"]
-        self.datasets: list[str] = list(self.description["datasets"])
-        self.conditions: list[str] = list(self.description["conditions"])
-        self.methods: list[str] = list(self.description["methods"])
+    def __init__(self, folder: Path | str | StudyFiles) -> None:
+        self.folder = None if isinstance(folder, StudyFiles) else Path(folder)
+        self.files = folder if isinstance(folder, StudyFiles) else StudyFiles.read(Path(folder))
+        self.study = parse_description(self.files.texts[DESCRIPTION_FILE])
+        self.name = self.study.name
+        self.datasets = list(self.study.datasets)
+        self.conditions = list(self.study.conditions)
+        self.methods = list(self.study.methods)
+
+    @cached_property
+    def description(self) -> dict[str, Any]:
+        """All of study.json, as plain values. `study` has the same with types."""
+        return json.loads(self.files.texts[DESCRIPTION_FILE])
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.description["settings"]
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -41,29 +50,36 @@ class StudyResults:
 
     @cached_property
     def sweeps(self) -> pd.DataFrame:
-        """`setting` is JSON. A setting that could not be fitted has no scores."""
+        """The rows of sweeps.csv. A setting that could not be fitted has no scores."""
         return self._read("sweeps.csv")
 
     def label(self, method: str) -> str:
-        return self.description["methods"][method]["label"] or method
+        return self.study.label(method)
 
     def classes(self, dataset: str) -> list[str]:
-        return list(self.description["datasets"][dataset]["class_counts"])
+        return list(self.study.datasets[dataset].class_counts)
+
+    def positive(self, dataset: str) -> Positive:
+        """Return the positive class's position in `classes`; None if there are more than two."""
+        data = self.study.datasets[dataset]
+        return positive_code(data.class_counts, data.positive)
+
+    def outputs(self, dataset: str, method: str, condition: str | None = None) -> Predictions:
+        """Return the labels, scores and probabilities of every fit that succeeded."""
+        arrays = self.files.load_arrays(self._group(dataset, method, condition), ARRAY_NAMES)
+        return Predictions(**arrays) if "row" in arrays else join_predictions([])
 
     def predictions(self, dataset: str, method: str, condition: str | None = None) -> pd.DataFrame:
-        """repeat, fold, row, truth and predicted, the last two as positions in `classes`."""
-        columns = ("repeat", "fold", "row", "truth", "predicted")
-        arrays = self._load(dataset, method, condition, "", columns)
-        return pd.DataFrame({name: arrays.get(name, np.empty(0, int)) for name in columns})
+        """Return repeat, fold, row, truth and predicted, the last two as positions in `classes`."""
+        arrays = self.files.load_arrays(self._group(dataset, method, condition), LABEL_COLUMNS)
+        return pd.DataFrame({name: arrays.get(name, np.empty(0, int)) for name in LABEL_COLUMNS})
 
     def groups(self, dataset: str) -> np.ndarray:
-        """A number for each row's group. Where the data have no groups, each row is its own."""
-        data = self.description["datasets"][dataset]
-        if not data["n_groups"]:
-            return np.arange(data["n_samples"])
-        return load_arrays(self.folder / "predictions.h5", cell_group(dataset), ["groups"])[
-            "groups"
-        ]
+        """Return a number for each row's group. Without groups, each row is its own."""
+        data = self.study.datasets[dataset]
+        if not data.n_groups:
+            return np.arange(data.n_samples)
+        return self.files.load_arrays(group_of(dataset), ["groups"])["groups"]
 
     def kept(
         self,
@@ -73,15 +89,33 @@ class StudyResults:
         repeat: int = 0,
         fold: int = 0,
     ) -> dict[str, np.ndarray]:
-        """What the study's `keep` functions returned for one fit; nothing if that failed."""
-        return self._load(dataset, method, condition, kept_group(repeat, fold))
+        """Return what the study's `keep` functions gave for one fit; nothing if that failed."""
+        group = self._group(dataset, method, condition)
+        return self.files.load_arrays(group + kept_group(repeat, fold))
 
-    def _load(
-        self, dataset: str, method: str, condition: str | None, part: str, only: Sequence[str] = ()
-    ) -> dict[str, np.ndarray]:
-        group = cell_group(dataset, condition or self.conditions[0], method)
-        return load_arrays(self.folder / "predictions.h5", group + part, only)
+    def loss_curve(
+        self,
+        dataset: str,
+        method: str,
+        condition: str | None = None,
+        repeat: int = 0,
+        fold: int = 0,
+    ) -> np.ndarray | None:
+        """Return one fit's `loss_curve_`, if its estimator had one."""
+        name = loss_curve_name(repeat, fold)
+        return self.files.load_arrays(self._group(dataset, method, condition), [name]).get(name)
+
+    def _group(self, dataset: str, method: str, condition: str | None) -> str:
+        return group_of(dataset, condition or self.conditions[0], method)
 
     def _read(self, file: str) -> pd.DataFrame:
-        # Converters keep names such as "NA" and "01" as they were written.
-        return pd.read_csv(self.folder / file, converters=dict.fromkeys(TEXT_COLUMNS, str))
+        # Under any other option, pandas takes a name such as "NA" for a missing value.
+        text = io.StringIO(self.files.texts[file])
+        numeric = [name for name in pd.read_csv(text, nrows=0) if name not in TEXT_COLUMNS]
+        text.seek(0)
+        return pd.read_csv(
+            text,
+            dtype=dict.fromkeys(TEXT_COLUMNS, str),
+            keep_default_na=False,
+            na_values={name: ["", "nan"] for name in numeric},
+        )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
+    return f"1 {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:

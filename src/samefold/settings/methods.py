@@ -81,7 +81,9 @@ class MethodSettings(MethodOverride):
 def estimators_named(method: "MethodSettings | FitSettings") -> list[Code]:
     """List the estimator, the steps, and then those nested in their parameters."""
     values = [method.params, *(step.params for step in method.steps), method.grid, method.sweep]
-    nested = [Code(path=path, folder=method.estimator.folder) for path in _nested_estimators(values)]
+    nested = [
+        Code(path=path, folder=method.estimator.folder) for path in _nested_estimators(values)
+    ]
     return [method.estimator, *(step.estimator for step in method.steps), *nested]
 
 

@@ -29,18 +29,18 @@ def confusion_plots(analysis: Analysis) -> Iterator[Plot]:
     margin = 0.25 + text_line() * 0.42 * max(len(name) for some in names.values() for name in some)
     n_columns = min(len(panels), 2 if most > 7 else 3 if most > 3 or margin > 0.7 else 4)
     wide = n_columns > 1 or most > MOST_ANNOTATED
-    room = PAGE_SHARE * mpl.rcParams["figure.figsize"][0] * (1 + wide) / n_columns - margin
+    room = PAGE_SHARE * mpl.rcParams["figure.figsize"][0] * (2 if wide else 1) / n_columns - margin
     side = min(room, max(1.4, most * 0.3))
     upright = {
         d: len(max(n, key=len)) * text_line() * 0.46 > room / len(n) for d, n in names.items()
     }
     height = side + 2 * text_line() + (margin if any(upright.values()) else 0.25)
-    whose = "reference or runner-up" if len(panels) > len(names) else ""
-    caption = (
-        f"Confusion of the best method{f' and the {whose}' * bool(whose)}"
-        f"{f' ({results.conditions[0]})' * (len(results.conditions) > 1)}, over all splits, "
-        "in per cent of each true class."
-    )
+    whose = "the best method"
+    if len(panels) > len(names):
+        whose += " and the reference or runner-up"
+    if len(results.conditions) > 1:
+        whose += f" ({results.conditions[0]})"
+    caption = f"Confusion of {whose}, over all splits, in per cent of each true class."
     pages = panel_pages("confusion", panels, n_columns, height, 2 * text_line(), wide)
     for stem, figure, placed in pages:
         numbers = []
@@ -61,7 +61,7 @@ def confusion_plots(analysis: Analysis) -> Iterator[Plot]:
 
 
 def _chosen(analysis: Analysis) -> list[tuple[str, str]]:
-    """The best method on each dataset, and a second if there is one dataset of few classes."""
+    """Pick each dataset's best method, and a second if there is one dataset of few classes."""
     results, panels = analysis.results, []
     for dataset in results.datasets:
         ranking = Ranking(analysis, analysis.metric, Scope((dataset,), (results.conditions[0],)))
@@ -78,12 +78,12 @@ def _counts(results: StudyResults, dataset: str, method: str) -> np.ndarray:
 
 
 def _name_classes(axes: Axes, classes: list[str], side: float, upright: bool) -> None:
-    """Every class, or as many as have room."""
+    """Label every class, or as many as have room."""
     step = ceil(len(classes) * text_line() * 0.9 / side)
     ticks, labels = range(0, len(classes), step), classes[::step]
-    axes.set_xticks(ticks, labels, rotation=90 * upright)
+    axes.set_xticks(ticks, labels, rotation=90 if upright else 0)
     axes.set_yticks(ticks, labels)
-    axes.tick_params(length=2 * (len(classes) > MOST_ANNOTATED))
+    axes.tick_params(length=2 if len(classes) > MOST_ANNOTATED else 0)
 
 
 def _draw_matrix(axes: Axes, counts: np.ndarray) -> AxesImage:

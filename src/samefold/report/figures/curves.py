@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from samefold.evaluation.merging import USUAL
+from samefold.metrics.built_in import BUILT_IN
+from samefold.metrics.metric import Metric
 from samefold.report.figures.layout import (
     add_legend,
     legend_shape,
@@ -19,10 +20,10 @@ from samefold.report.figures.layout import (
     shortened,
 )
 from samefold.report.items import Plot
-from samefold.report.metrics import Metric
 from samefold.report.results import StudyResults
 from samefold.report.statistics.analysis import Analysis, Scope
 from samefold.report.style import method_style
+from samefold.settings.description import ConditionDescription
 
 NOISE_HEADINGS = {
     "gaussian": "Gaussian noise (standard deviation)",
@@ -37,7 +38,7 @@ Steps = dict[Any, list[str]]  # a place on the x axis: the conditions averaged t
 
 def condition_plots(analysis: Analysis) -> Iterator[Plot]:
     results, metric = analysis.results, analysis.metric
-    for name, heading, steps in _factors(results.description["conditions"]):
+    for name, heading, steps in _factors(results.study.conditions):
         if len(steps) < 2:
             continue
         panels = {"": steps} if name.startswith("noise") else _by_noise(steps)
@@ -54,16 +55,16 @@ def condition_plots(analysis: Analysis) -> Iterator[Plot]:
             for x, names in panel.items()
         ]
         is_pooled = any(len(names) > 1 for panel in panels.values() for names in panel.values())
-        pooled = ", averaged over the other conditions" * is_pooled
-        caption = f"Mean {metric.words} by {_in_sentence(heading)}{pooled}."
+        pooled = ", averaged over the other conditions" if is_pooled else ""
+        caption = f"Mean {metric.label} by {_in_sentence(heading)}{pooled}."
         yield from _curves(results, metric, name, heading, points, caption)
 
 
 def sweep_plots(analysis: Analysis) -> Iterator[Plot]:
     results = analysis.results
-    if not any(method["sweep"] for method in results.description["methods"].values()):
+    if not any(method.sweep for method in results.study.methods.values()):
         return
-    metric = analysis.metric if analysis.metric.name in USUAL else Metric("accuracy")
+    metric = analysis.metric if analysis.metric.name in results.sweeps else BUILT_IN["accuracy"]
     condition = results.conditions[0]
     sweeps = results.sweeps[results.sweeps["condition"] == condition]
     fits = sweeps.groupby(["dataset", "method", "setting"], sort=False)[metric.name]
@@ -76,22 +77,23 @@ def sweep_plots(analysis: Analysis) -> Iterator[Plot]:
     for parameter, found in swept.items():
         if len({x for _, _, x in found}) < 2:
             continue
-        caption = (
-            f"Mean {metric.words} on test rows by {parameter}"
-            + f" ({condition})" * (len(results.conditions) > 1)
-            + ", averaged over the other swept parameters" * any(len(v) > 1 for v in found.values())
-            + ". No ranking uses these scores."
-        )
+        caption = f"Mean {metric.label} on test rows by {parameter}"
+        if len(results.conditions) > 1:
+            caption += f" ({condition})"
+        if any(len(values) > 1 for values in found.values()):
+            caption += ", averaged over the other swept parameters"
+        caption += ". No ranking uses these scores."
         points = [(*key, float(np.mean(values))) for key, values in found.items()]
         yield from _curves(results, metric, f"sweep_{parameter}", parameter, points, caption)
 
 
-def _factors(conditions: dict[str, dict[str, Any]]) -> Iterator[tuple[str, str, Steps]]:
+def _factors(conditions: dict[str, ConditionDescription]) -> Iterator[tuple[str, str, Steps]]:
     def steps(key: str, kinds: tuple[str, ...] = (), unset: Any = None) -> Steps:
         found = defaultdict(list)
         for name, condition in conditions.items():
-            if not kinds or condition["noise"] in kinds:
-                found[unset if condition[key] is None else condition[key]].append(name)
+            if not kinds or condition.noise in kinds:
+                value = getattr(condition, key)
+                found[unset if value is None else value].append(name)
         return found
 
     for kind, heading in NOISE_HEADINGS.items():
@@ -111,7 +113,7 @@ def _factors(conditions: dict[str, dict[str, Any]]) -> Iterator[tuple[str, str, 
 
 
 def _by_noise(steps: Steps) -> dict[str, Steps]:
-    """The steps under each noise, by the ending of its panel's title."""
+    """Group the steps under each noise, by the ending of its panel's title."""
     panels: dict[str, Steps] = defaultdict(lambda: defaultdict(list))
     for x, names in steps.items():
         for name in names:
@@ -164,7 +166,7 @@ def _curves(
 
 
 def _set_x_axis(axes: Axes, values: list[Any]) -> dict[Any, float]:
-    """Each value's position. Numbers keep their spacing, and `clean` stands beyond them."""
+    """Return each value's position. Numbers keep their spacing; `clean` stands beyond them."""
     numbers = sorted(value for value in values if not isinstance(value, str))
     if not numbers or set(values) - {*numbers, CLEAN}:
         labels = [shortened(str(value), 20) for value in values]
@@ -187,7 +189,7 @@ def _set_x_axis(axes: Axes, values: list[Any]) -> dict[Any, float]:
 
 
 def _spaced(positions: dict[Any, float]) -> list[Any]:
-    """The values whose labels have room, from the right."""
+    """Pick the values whose labels have room, from the right."""
     room = (max(positions.values()) - min(positions.values())) / MOST_TICKS
     kept: list[Any] = []
     for value in reversed(positions):

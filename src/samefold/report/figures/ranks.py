@@ -56,15 +56,17 @@ def rank_diagram(analysis: Analysis) -> Iterator[Plot]:
         side.tick_params(axis="y", length=0, pad=6)
 
     caption = (
-        f"Mean ranks by {analysis.metric.words} over {n_datasets} datasets; 1 is best. A bar joins "
+        f"Mean ranks by {analysis.metric.label} over {n_datasets} datasets; 1 is best. A bar joins "
         "methods that Nemenyi's test over all pairs cannot tell apart at the 5% level."
-    ) + " With so few datasets it could not separate any." * (critical > n_methods - 1)
+    )
+    if critical > n_methods - 1:
+        caption += " With so few datasets it could not separate any."
     numbers = ranks.rename_axis("method").reset_index(name="mean_rank")
     yield Plot("critical_difference", figure, caption, numbers.assign(critical_difference=critical))
 
 
 def cliques(ranks: list[float], critical: float) -> list[tuple[float, float]]:
-    """The ends of the longest runs of sorted ranks that span less than `critical`."""
+    """Find the ends of the longest runs of sorted ranks that span less than `critical`."""
     runs: list[tuple[float, float]] = []
     for position, start in enumerate(ranks):
         near = [rank for rank in ranks[position + 1 :] if rank - start < critical]

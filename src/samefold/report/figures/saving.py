@@ -1,7 +1,6 @@
 """Any figure as PDF and PNG, with the same bytes on every run."""
 
 from pathlib import Path
-from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axis import Axis
@@ -9,6 +8,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogFormatterMathtext
 
+from samefold.report.contents import PlotEntry
 from samefold.report.figures.fonts import make_legible
 from samefold.report.items import Plot
 from samefold.report.tables.saving import save_numbers
@@ -22,7 +22,7 @@ FIXED_STYLE = {
 }
 
 
-def save_plot(plot: Plot, folder: Path, stem: str) -> dict[str, Any]:
+def save_plot(plot: Plot, folder: Path, stem: str) -> PlotEntry:
     """Write the files, and return what the page needs to show the figure."""
     figure = plot.figure
     _spell_out_powers(figure)
@@ -41,13 +41,13 @@ def save_plot(plot: Plot, folder: Path, stem: str) -> dict[str, Any]:
         figure.savefig(folder / f"{stem}.pdf", metadata={"CreationDate": None})
     if plot.numbers is not None:
         save_numbers(plot.numbers, folder / f"{stem}.csv")
-    return {
-        "name": stem,
-        "caption": plot.caption,
-        "key": key,
-        "inches": figure.get_size_inches().round(2).tolist(),
-        "numbers": plot.numbers is not None,
-    }
+    return PlotEntry(
+        name=stem,
+        caption=plot.caption,
+        key=key,
+        inches=figure.get_size_inches().round(2).tolist(),
+        numbers=plot.numbers is not None,
+    )
 
 
 def _spell_out_powers(figure: Figure) -> None:

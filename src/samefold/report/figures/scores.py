@@ -1,6 +1,7 @@
 """Scores and paired differences: a panel for each dataset, a row for each method."""
 
 from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -20,14 +21,25 @@ from samefold.report.statistics.analysis import Analysis
 from samefold.report.statistics.ranking import Ranking
 from samefold.report.wording import counted
 
-Row = dict[str, Any]  # method, value, low, high, and perhaps whether it is significant
+
+@dataclass(frozen=True)
+class Row:
+    method: str
+    value: float
+    low: float
+    high: float
+    significant: bool | None = None  # these two are set for a difference
+    reference: str | None = None
+
+    def times(self, scale: int) -> "Row":
+        return replace(self, value=self.value * scale, low=self.low * scale, high=self.high * scale)
 
 
 def score_plots(analysis: Analysis) -> Iterator[Plot]:
     metric, panels = analysis.metric, {}
     for scope in analysis.whole.by_dataset():
         panels[scope.datasets[0]] = [
-            {"method": method, "value": mean, "low": mean - deviation, "high": mean + deviation}
+            Row(method, mean, low=mean - deviation, high=mean + deviation)
             for method, mean in Ranking(analysis, metric, scope).means.items()
             for deviation in [analysis.deviation(metric, scope, method)]
         ]
@@ -45,13 +57,21 @@ def difference_plots(analysis: Analysis) -> Iterator[Plot]:
         if ranking.against_reference:
             references[dataset] = ranking.reference
             panels[dataset] = [
-                {"method": method, "value": difference.estimate.mean}
-                | dict(zip(("low", "high"), difference.interval, strict=True))
-                | {"significant": difference.significant, "reference": ranking.reference}
+                Row(
+                    method,
+                    difference.estimate.mean,
+                    low=difference.interval[0],
+                    high=difference.interval[1],
+                    significant=difference.significant,
+                    reference=ranking.reference,
+                )
                 for method, difference in ranking.against_reference.items()
             ]
-    heading = f"Difference in {metric.words}{' (points)' * metric.percent}"
-    if len(common := set(references.values())) == 1:
+    heading = f"Difference in {metric.label}"
+    if metric.percent:
+        heading += " (points)"
+    common = set(references.values())
+    if len(common) == 1:
         against = f"against {shortened(analysis.results.label(common.pop()))}"
         heading, references = heading + (", " if len(panels) > 1 else "\n") + against, {}
     caption = (
@@ -63,7 +83,7 @@ def difference_plots(analysis: Analysis) -> Iterator[Plot]:
 
 def _pooling(analysis: Analysis) -> str:
     n = len(analysis.results.conditions)
-    return f", after averaging over the {n} conditions" * (n > 1)
+    return f", after averaging over the {n} conditions" if n > 1 else ""
 
 
 def _dot_plots(
@@ -75,7 +95,7 @@ def _dot_plots(
     caption: str,
 ) -> Iterator[Plot]:
     results, scale = analysis.results, analysis.metric.scale
-    drawn = {row["method"] for rows in panels.values() for row in rows} | {*references.values()}
+    drawn = {row.method for rows in panels.values() for row in rows} | {*references.values()}
     if not drawn:
         return
     methods = [method for method in results.methods if method in drawn]
@@ -89,9 +109,9 @@ def _dot_plots(
         numbers = []
         for axes, dataset in placed:
             for row in panels[dataset]:
-                row = row | {key: row[key] * scale for key in ("value", "low", "high")}
-                _draw_row(axes, results, row, methods.index(row["method"]))
-                numbers.append({"dataset": dataset, **row})
+                row = row.times(scale)
+                _draw_row(axes, results, row, methods.index(row.method))
+                numbers.append({"dataset": dataset, **asdict(row)})
             if name == "differences":
                 axes.axvline(0, color="0.3", linewidth=0.6, zorder=1)
             if dataset in references:
@@ -102,15 +122,18 @@ def _dot_plots(
             placed[0][0].set_xlabel(heading)
         else:  # long names leave a lone panel too narrow for it
             figure.supxlabel(heading)
-        yield Plot(stem, figure, caption, pd.DataFrame(numbers))
+        frame = pd.DataFrame(numbers)
+        if name != "differences":
+            frame = frame.drop(columns=["significant", "reference"])
+        yield Plot(stem, figure, caption, frame)
 
 
 def _draw_row(axes: Axes, results: StudyResults, row: Row, position: int) -> None:
-    style = point_style(results, row["method"])
-    axes.plot([row["low"], row["high"]], [position] * 2, "-", marker="", color=style["color"])
-    if not row.get("significant", True):
+    style = point_style(results, row.method)
+    axes.plot([row.low, row.high], [position] * 2, "-", marker="", color=style["color"])
+    if row.significant is False:
         style["markerfacecolor"] = "white"
-    axes.plot(row["value"], position, **style)
+    axes.plot(row.value, position, **style)
 
 
 def _mark_reference(axes: Axes, position: int) -> None:
@@ -121,8 +144,8 @@ def _mark_reference(axes: Axes, position: int) -> None:
 def _name_rows(axes: Axes, labels: list[str]) -> None:
     place: Any = axes.get_subplotspec()
     # Ticks are the costliest part of a figure, so only the first column has any.
-    first = place.is_first_col()
-    axes.set_yticks(range(len(labels) * first), labels * first)
+    shown = labels if place.is_first_col() else []
+    axes.set_yticks(range(len(shown)), shown)
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.locator_params(axis="x", nbins=max(3, 7 - place.get_gridspec().ncols))

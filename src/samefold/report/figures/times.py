@@ -39,6 +39,6 @@ def time_plot(analysis: Analysis) -> Iterator[Plot]:
         axes.grid()
     figure.axes[0].set_ylabel(metric.heading)
     add_legend(figure, results, methods, n_columns, lines=False)
-    pooled = ", averaged over datasets" * (len(results.datasets) > 1)
-    caption = f"Mean {metric.words} against the median wall time per split{pooled}."
+    pooled = ", averaged over datasets" if len(results.datasets) > 1 else ""
+    caption = f"Mean {metric.label} against the median wall time per split{pooled}."
     yield Plot("accuracy_against_time", figure, caption, numbers.reset_index())

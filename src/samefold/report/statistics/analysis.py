@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
 
-from samefold.evaluation.merging import CELL, USUAL
-from samefold.report.metrics import Metric, metrics_of
+from samefold.evaluation.scoring import Series
+from samefold.metrics.built_in import ALWAYS_SCORED
+from samefold.metrics.metric import Metric
 from samefold.report.results import StudyResults
 from samefold.report.statistics.bootstrap import influences, paired_bootstrap, suits_bootstrap
 from samefold.report.statistics.estimates import Estimate, average, corrected_t
@@ -31,11 +33,11 @@ class Scope(NamedTuple):
 class Analysis:
     def __init__(self, results: StudyResults) -> None:
         self.results = results
-        self.metrics = metrics_of(results)
+        self.metrics = _ranking_metric_first(results)
         self.metric = next(iter(self.metrics.values()))
         self.whole = Scope(tuple(results.datasets), tuple(results.conditions))
         scores = results.scores.sort_values(["repeat", "fold"], kind="stable")
-        self._fits = scores.groupby(list(CELL)).indices
+        self._fits = scores.groupby(list(Series._fields)).indices
         self.n_splits = len(next(iter(self._fits.values())))
         self._columns = {n: scores[n].to_numpy(float) for n in (*self.metrics, "n_train", "n_test")}
         self._columns = {n: np.where(np.isfinite(v), v, np.nan) for n, v in self._columns.items()}
@@ -45,7 +47,7 @@ class Analysis:
         self._influences = cache(self._read_influences)
 
     def per_split(self, metric: Metric, scope: Scope, method: str) -> np.ndarray:
-        """Means over the scope, with NaN for a split where any fit gave no score."""
+        """Return means over the scope, with NaN for a split where any fit gave no score."""
         return self._per_split(metric.name, scope, method)
 
     def mean(self, metric: Metric, scope: Scope, method: str) -> float:
@@ -56,18 +58,18 @@ class Analysis:
         return float(values.std(ddof=1)) if len(values) > 1 else np.nan
 
     def failures(self, scope: Scope, method: str) -> tuple[int, int]:
-        """The number of fits that failed or timed out, and the number of all."""
+        """Count the fits that failed or timed out, and all fits."""
         total = self.n_splits * len(scope.cells())
         return round(self._per_split("status", scope, method).mean() * total), total
 
     def test_name(self, metric: Metric, scope: Scope) -> str:
-        """The test that suits one dataset."""
-        if metric.name in USUAL and suits_bootstrap(self.n_splits, *self._sizes(scope)):
+        """Name the test that suits one dataset."""
+        if metric.name in ALWAYS_SCORED and suits_bootstrap(self.n_splits, *self._sizes(scope)):
             return BOOTSTRAP
         return CORRECTED_T if self.n_splits > 1 else NO_TEST
 
     def estimate(self, metric: Metric, scope: Scope, method: str, rival: str = "") -> Estimate:
-        """Of the method's score, less the rival's if one is named. Both must be complete."""
+        """Estimate a method's score, less the rival's if one is named. Both must be complete."""
         return average([self._within(metric, part, method, rival) for part in scope.by_dataset()])
 
     def _within(self, metric: Metric, scope: Scope, method: str, rival: str) -> Estimate:
@@ -76,7 +78,8 @@ class Analysis:
             values = values - self.per_split(metric, scope, rival)
         n_train, n_test = self._sizes(scope)
         if self.test_name(metric, scope) != BOOTSTRAP:
-            return corrected_t(values, n_test / n_train, (metric.name in USUAL) / n_test)
+            row_worth = 1 / n_test if isfinite(metric.bounds[1]) else 0
+            return corrected_t(values, n_test / n_train, row_worth)
         influence = self._influences(scope, method)[metric.name]
         if rival:
             influence = influence - self._influences(scope, rival)[metric.name]
@@ -91,7 +94,7 @@ class Analysis:
         return [float(self._per_split(n, scope, method).mean()) for n in ("n_train", "n_test")]
 
     def _read_influences(self, scope: Scope, method: str) -> dict[str, np.ndarray]:
-        """Of each tested row on the mean scores. A group's rows count as one."""
+        """Find each tested row's influence on the mean scores. A group's rows count as one."""
         dataset = scope.datasets[0]
         rows = []
         parts: list[dict[str, np.ndarray]] = []
@@ -106,5 +109,13 @@ class Analysis:
         tested = np.bincount(units) > 0
         return {
             name: np.bincount(units, np.concatenate([p[name] for p in parts]))[tested] / len(parts)
-            for name in USUAL
+            for name in ALWAYS_SCORED
         }
+
+
+def _ranking_metric_first(results: StudyResults) -> dict[str, Metric]:
+    """Put the study's metric first; accuracy stays there if that has no values or no direction."""
+    study = results.study
+    metrics = [study.metric(name) for name in study.metrics]
+    metrics.sort(key=lambda metric: not (metric.name == study.settings.metric and metric.better))
+    return {metric.name: metric for metric in metrics}

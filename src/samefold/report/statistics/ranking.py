@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from math import inf, isnan
+from math import isnan
 
 import numpy as np
 
-from samefold.report.metrics import Metric
+from samefold.metrics.metric import Metric
 from samefold.report.statistics import ranks
 from samefold.report.statistics.analysis import Analysis, Scope
 from samefold.report.statistics.estimates import ALPHA, Estimate, holm
@@ -36,7 +36,7 @@ class Difference:
 
 
 class Ranking:
-    """Of the methods that have a score for every fit in the scope."""
+    """The order of the methods that have a score for every fit in the scope."""
 
     def __init__(self, analysis: Analysis, metric: Metric, scope: Scope) -> None:
         self.analysis, self.metric, self.scope = analysis, metric, scope
@@ -44,7 +44,7 @@ class Ranking:
         self.means = {method: mean for method, mean in means.items() if not isnan(mean)}
         self.order = sorted(self.means, key=lambda method: -self._merit(method))
         self.best = [m for m in self.order if self._merit(m) == self._merit(self.order[0])]
-        named = analysis.results.settings["reference"]
+        named = analysis.results.study.settings.reference or ""
         self.reference_is_named = named in self.means
         self.reference: str = named if self.reference_is_named else next(iter(self.order), "")
 
@@ -61,13 +61,13 @@ class Ranking:
         return self.against_leader
 
     def reference_family(self) -> list[Pair]:
-        """The comparisons for which tests against the reference are adjusted."""
+        """List the comparisons for which tests against the reference are adjusted."""
         if self.reference_is_named:
             return [(self.reference, other) for other in self.order if other != self.reference]
         return list(combinations(self.order, 2))
 
     def tied_with_best(self, method: str) -> bool:
-        """True of the best too, and of all where no test can be made."""
+        """Tell whether no test separates a method from the best. The best is tied with itself."""
         if method in self.best:
             return True
         return method in self.means and not self.against_leader[method].significant
@@ -78,13 +78,19 @@ class Ranking:
     def _differences(self, pairs: Sequence[Pair], reference: str) -> dict[str, Difference]:
         estimates = [self.analysis.estimate(self.metric, self.scope, b, a) for a, b in pairs]
         adjusted, levels = holm([estimate.p for estimate in estimates])
+        least, greatest = self.metric.bounds
         return {
-            second: Difference(estimate, float(p), float(level), 1 if self.metric.percent else inf)
+            second: Difference(estimate, float(p), float(level), bound=greatest - least)
             for (first, second), estimate, p, level in zip(
                 pairs, estimates, adjusted, levels, strict=True
             )
             if first == reference
         }
+
+
+def cell_rankings(analysis: Analysis, metric: Metric) -> list[Ranking]:
+    """Rank the methods on each dataset under each condition."""
+    return [Ranking(analysis, metric, cell) for cell in analysis.whole.cells()]
 
 
 class AcrossDatasets:

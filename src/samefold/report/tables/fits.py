@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from samefold.evaluation.merging import CELL, STAGES
+from samefold.evaluation.scoring import STAGES, Series
 from samefold.report.items import Table
 from samefold.report.statistics.analysis import Analysis, Scope
 from samefold.report.tables.scores import place
@@ -14,10 +14,10 @@ from samefold.report.tables.scores import place
 
 def parameter_table(analysis: Analysis) -> Iterator[Table]:
     results = analysis.results
-    chosen: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    for *cell, status, params in results.scores[[*CELL, "status", "params"]].to_numpy().tolist():
-        if status == "ok" and results.description["methods"][cell[2]]["grid"]:
-            chosen[tuple(cell)][params] += 1
+    chosen: dict[Series, Counter[str]] = defaultdict(Counter)
+    for fit in results.scores.itertuples():
+        if fit.status == "ok" and results.study.methods[fit.method].grid:
+            chosen[Series(fit.dataset, fit.condition, fit.method)][fit.params] += 1
     rows = [
         place(analysis, Scope((dataset,), (condition,)))
         | {
@@ -43,7 +43,7 @@ def time_table(analysis: Analysis) -> Iterator[Table]:
         [
             dataset,
             results.label(method),
-            _milliseconds(tune) if results.description["methods"][method]["grid"] else "–",
+            _milliseconds(tune) if results.study.methods[method].grid else "–",
             *map(_milliseconds, others),
         ]
         for (dataset, method), tune, *others in medians.itertuples()

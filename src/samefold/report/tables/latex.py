@@ -61,7 +61,7 @@ def latex_text(
         lines += [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}"]
         lines += [r"Table~\thetable, continued\par" if position else title]
         lines += [*content, r"\end{table}"]
-    macros = [UNICODE_MACRO] * any(r"\unicodetext" in line for line in lines)
+    macros = [UNICODE_MACRO] if any(r"\unicodetext" in line for line in lines) else []
     return "\n".join([r"% Needs \usepackage{booktabs}.", *macros, *lines, ""])
 
 
@@ -97,7 +97,9 @@ def _stacked(lines: list[str], right: bool) -> str:
 
 def _cell(text: str, bold: bool) -> str:
     # The dagger hangs in the gap, so that the digits of a column line up.
-    spelt = escape(text.removesuffix(TIE)) + r"\rlap{$^\dagger$}" * text.endswith(TIE)
+    spelt = escape(text.removesuffix(TIE))
+    if text.endswith(TIE):
+        spelt += r"\rlap{$^\dagger$}"
     return rf"\textbf{{{spelt}}}" if bold else spelt
 
 

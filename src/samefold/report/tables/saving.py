@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from samefold.report.contents import TableEntry
 from samefold.report.items import Table
 from samefold.report.spreadsheet import BYTE_ORDER_MARK, csv_text
 from samefold.report.tables.latex import latex_text
@@ -13,7 +14,7 @@ from samefold.report.tables.latex import latex_text
 STARTS_WITH_NUMBER = re.compile(r"[-−+<]?\d")
 
 
-def save_table(table: Table, folder: Path, stem: str) -> dict[str, Any]:
+def save_table(table: Table, folder: Path, stem: str, study: str) -> TableEntry:
     """Write the three files, and return what the page needs to show the table."""
     header = [str(column) for column in table.cells.columns]
     values = _values(table.cells)
@@ -27,19 +28,17 @@ def save_table(table: Table, folder: Path, stem: str) -> dict[str, Any]:
     texts = {
         "csv": BYTE_ORDER_MARK + csv_text([header, *starred]),
         "md": _markdown(table.caption, [header, *body], bold, numeric),
-        "tex": latex_text(
-            f"{folder.parent.name}-{stem}", table.caption, [header, *body], bold, numeric
-        ),
+        "tex": latex_text(f"{study}-{stem}", table.caption, [header, *body], bold, numeric),
     }
     for suffix, text in texts.items():
         (folder / f"{stem}.{suffix}").write_text(text, encoding="utf-8", newline="")
-    return {
-        "name": stem,
-        "caption": table.caption,
-        "header": header,
-        "rows": [[(c, (i, j) in bold) for j, c in enumerate(row)] for i, row in enumerate(body)],
-        "numeric": numeric,
-    }
+    return TableEntry(
+        name=stem,
+        caption=table.caption,
+        header=header,
+        rows=[[(c, (i, j) in bold) for j, c in enumerate(row)] for i, row in enumerate(body)],
+        numeric=numeric,
+    )
 
 
 def save_numbers(numbers: pd.DataFrame, file: Path) -> None:

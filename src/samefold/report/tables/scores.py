@@ -14,7 +14,7 @@ from samefold.report.wording import counted, listed, p_value
 
 
 def overview(analysis: Analysis) -> Table:
-    """Methods by metrics, over the whole study."""
+    """Tabulate methods by metrics, over the whole study."""
     results = analysis.results
     rankings = [Ranking(analysis, metric, analysis.whole) for metric in analysis.metrics.values()]
     methods = list(dict.fromkeys([*rankings[0].order, *results.methods]))
@@ -29,7 +29,7 @@ def overview(analysis: Analysis) -> Table:
 
 
 def score_table(rankings: Sequence[Ranking]) -> Table:
-    """One metric in each ranking's dataset and condition. The longer side runs down the page."""
+    """Tabulate one metric for each ranking. The longer side runs down the page."""
     analysis, metric = rankings[0].analysis, rankings[0].metric
     methods = analysis.results.methods
     labels = [analysis.results.label(method) for method in methods]
@@ -69,8 +69,9 @@ def difference_table(rankings: Sequence[Ranking]) -> Iterator[Table]:
         for tested in [difference.estimate.testable]
     ]
     if rows:
+        unit = ", in points" if metric.percent else ""
         caption = (
-            f"Each method's {metric.words} less the reference's{', in points' * metric.percent}. "
+            f"Each method's {metric.label} less the reference's{unit}. "
             "The 95% intervals and the p-values are Holm-adjusted within a dataset and condition."
         )
         yield Table("differences", pd.DataFrame(rows), caption)
@@ -103,7 +104,7 @@ def rank_table(overall: Ranking) -> Iterator[Table]:
     elif not across.p:
         wilcoxon = "So no pair is tested."
     caption = (
-        f"Ranks by {overall.metric.words} over {n_datasets} datasets, with the wins, ties and "
+        f"Ranks by {overall.metric.label} over {n_datasets} datasets, with the wins, ties and "
         f"losses of {label(overall.reference)} against each method. "
         f"{friedman_sentence(across)} {wilcoxon}"
     )
@@ -111,7 +112,7 @@ def rank_table(overall: Ranking) -> Iterator[Table]:
 
 
 def place(analysis: Analysis, cell: Scope) -> dict[str, str]:
-    """The columns that tell a dataset and condition from the study's others."""
+    """Return the columns that tell a dataset and condition from the study's others."""
     datasets, conditions = analysis.whole
     names = {"Dataset": cell.datasets[0]} if len(datasets) > 1 or len(conditions) == 1 else {}
     return names | ({"Condition": cell.conditions[0]} if cell.conditions != conditions else {})
@@ -136,9 +137,9 @@ def _is_tested(ranking: Ranking) -> bool:
 
 def _marks(rankings: Sequence[Ranking]) -> str:
     ranked = [ranking for ranking in rankings if _winners(ranking)]
-    untested = dict.fromkeys(r.metric.words for r in ranked if not _is_tested(r))
+    untested = dict.fromkeys(r.metric.label for r in ranked if not _is_tested(r))
     caveat = f" One split allows no test of {listed(untested, 'or')}." if untested else ""
-    return f" Bold: the best. †: not significantly different from it.{caveat}" * bool(ranked)
+    return f" Bold: the best. †: not significantly different from it.{caveat}" if ranked else ""
 
 
 def _winners(ranking: Ranking) -> list[str]:

@@ -68,20 +68,20 @@ def decision_boundaries(results: StudyResults) -> Iterator[Plot]:
 
 def accuracy_by_split(results: StudyResults) -> Iterator[Plot | Table]:
     """The spread behind the first claim's single figure."""
-    claim = results.settings["claims"][0]
+    claim = results.study.settings.claims[0]
     fits = results.scores.query("status == 'ok'")
-    accuracy = 100 * fits.loc[fits["method"] == claim["method"], "accuracy"]
-    if accuracy.empty:
+    accuracy = 100 * fits.loc[fits["method"] == claim.method, "accuracy"]
+    if accuracy.empty or claim.reaches is None:
         return
     counts = accuracy.round(2).value_counts().sort_index()
     figure = new_figure()
     axes = figure.subplots()
-    axes.bar(counts.index, counts, 1.6, color=method_style(results, claim["method"])["color"])
-    axes.axvline(claim["reaches"], color="black", linestyle="--", label="The paper's split")
+    axes.bar(counts.index, counts, 1.6, color=method_style(results, claim.method)["color"])
+    axes.axvline(claim.reaches, color="black", linestyle="--", label="The paper's split")
     axes.set(xlabel="Test accuracy (%)", ylabel="Splits")
     axes.locator_params(axis="y", integer=True)
     figure.legend(loc="outside upper center")
-    caption = f"{results.label(claim['method'])}: test accuracy over {len(accuracy)} random splits."
+    caption = f"{results.label(claim.method)}: test accuracy over {len(accuracy)} random splits."
     yield Plot("accuracy_by_split", figure, caption, counts.reset_index())
 
     rows = [
@@ -90,8 +90,8 @@ def accuracy_by_split(results: StudyResults) -> Iterator[Plot | Table]:
             "Lowest": f"{own.min():.1f}",
             "Mean": f"{own.mean():.1f}",
             "Highest": f"{own.max():.1f}",
-            f"Splits at {claim['reaches']}% or more": (
-                f"{(own >= claim['reaches']).sum()} of {len(own)}"
+            f"Splits at {claim.reaches}% or more": (
+                f"{(own >= claim.reaches).sum()} of {len(own)}"
             ),
         }
         for method, own in (100 * fits["accuracy"]).groupby(fits["method"], sort=False)

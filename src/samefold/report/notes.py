@@ -1,0 +1,62 @@
+"""What a reader must know of how the metrics were computed, and of the scores that are missing."""
+
+from collections.abc import Iterator
+
+from samefold.metrics.metric import Metric
+from samefold.report.results import StudyResults
+from samefold.report.wording import counted, listed
+
+MOST_GAPS = 12
+
+
+def metric_notes(results: StudyResults) -> list[str]:
+    study = results.study
+    metrics = [study.metric(name) for name in study.metrics]
+    notes = [*positive_class_notes(results, metrics), *_tuning_notes(results)]
+    for gap in study.unscored[:MOST_GAPS]:
+        notes.append(
+            f"{results.label(gap.method)} has no {study.metric(gap.metric).label} in "
+            f"{counted(gap.count, 'fit')} on {gap.dataset}: {gap.message.rstrip('.')}."
+        )
+    if len(study.unscored) > MOST_GAPS:
+        notes.append(f"study.json lists {len(study.unscored) - MOST_GAPS} more such gaps.")
+    if undeclared := [metric.label for metric in metrics if metric.better is None]:
+        notes.append(
+            f"No best is marked for {listed(undeclared)}. To rank by your own metric, declare it "
+            "under `metrics` with its `function`, what it `needs`, and `better: higher` or `lower`."
+        )
+    return notes
+
+
+def positive_class_notes(results: StudyResults, metrics: list[Metric]) -> Iterator[str]:
+    about_one_class = [metric.label for metric in metrics if metric.uses_positive]
+    if not about_one_class:
+        return
+    named, averaged = [], []
+    for dataset in results.datasets:
+        positive = results.positive(dataset)
+        if positive is None:
+            averaged.append(dataset)
+        else:
+            named.append(f"'{results.classes(dataset)[positive]}' on {dataset}")
+    if named:
+        yield f"The positive class is {listed(named)}."
+    if averaged:
+        yield (
+            f"On {listed(averaged)}, a metric about one class is the macro average "
+            "of each class against the rest."
+        )
+
+
+def tuning_metric(results: StudyResults) -> Metric:
+    chosen = results.study.metric(results.study.settings.metric)
+    return chosen if chosen.can_tune else results.study.metric("accuracy")
+
+
+def _tuning_notes(results: StudyResults) -> Iterator[str]:
+    chosen = results.study.metric(results.study.settings.metric)
+    if not chosen.can_tune:
+        yield (
+            f"The metric '{chosen.name}' cannot tune, as it needs the fitted model. "
+            "Methods were tuned by accuracy."
+        )
