@@ -5,7 +5,7 @@ BIN := .venv/bin
 .PHONY: results cnn test lint test-slurm benchmark verdicts pins
 
 results: .venv/installed
-	$(BIN)/snakemake -j $(JOBS)
+	$(BIN)/samefold run -j $(JOBS)
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto --maxprocesses 8
@@ -25,7 +25,7 @@ benchmark: .venv/installed .venv/peers/installed
 	$(BIN)/python benchmarks/headline.py --peer-python .venv/peers/bin/python
 
 verdicts: .venv/cnn
-	$(BIN)/snakemake -j $(JOBS) --configfile config/full.yaml
+	$(BIN)/samefold run config/full.yaml -j $(JOBS)
 	$(BIN)/python docs/generate.py results
 
 .venv/peers/installed: envs/benchmark.txt

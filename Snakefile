@@ -4,9 +4,9 @@ include: "rules/fit.smk"
 include: "rules/report.smk"
 
 
-rule all:
+rule all_studies:
     default_target: True
     input:
-        all_receipts,
+        "results/index.html",
     message:
         "All jobs are done."

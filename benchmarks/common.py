@@ -24,7 +24,7 @@ def downloaded(name: str) -> Path:
     """The folder of a built-in download, fetched if need be."""
     source = load_configuration().settings.downloads[name]
     folder = workflow_folder() / "data" / "raw" / name
-    download(folder, source.listing(), source.url, source.wheel)
+    download(folder, source.listing, source.url, source.wheel)
     return folder
 
 

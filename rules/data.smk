@@ -1,17 +1,18 @@
 rule download_files:
-    """The files are not outputs, or Snakemake would delete one that a user has placed."""
+    """The files themselves are not outputs, or Snakemake would delete one that a user placed."""
     input:
-        needs("download_files"),
-        script=script("download_files"),
+        source=planned.files("download_files", "source"),
     output:
-        "data/raw/{name}.receipt",
+        update(f"{STORE}/raw/{{name}}.sha256"),
     log:
-        "data/raw/{name}.log",
+        f"{STORE}/raw/{{name}}.log",
+    wildcard_constraints:
+        name=DOWNLOADS,
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        job=description("download_files"),
+        job=planned.arguments("download_files"),
     shell:
         RUN_JOB_VISIBLY
 
@@ -19,20 +20,20 @@ rule download_files:
 rule prepare_dataset:
     """Read a source into HDF5."""
     input:
-        needs("prepare_dataset"),
-        script=script("prepare_dataset"),
+        source=planned.files("prepare_dataset", "source"),
     output:
-        "data/prepared/{name}.h5",
-        "data/prepared/{name}.h5.receipt",
+        update(f"{STORE}/prepared/{{name}}.h5"),
     log:
-        "data/prepared/{name}.log",
+        f"{STORE}/prepared/{{name}}.log",
+    wildcard_constraints:
+        name=HASHED,
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("prepare_dataset"),
-        runtime=runtime("prepare_dataset"),
+        mem_mb=planned.memory("prepare_dataset"),
+        runtime=planned.runtime("prepare_dataset"),
     params:
-        job=description("prepare_dataset"),
+        job=planned.arguments("prepare_dataset"),
     shell:
         RUN_JOB
 
@@ -40,59 +41,40 @@ rule prepare_dataset:
 rule add_noise:
     """Once for a dataset and a noise, so that every method sees the same."""
     input:
-        needs("add_noise"),
-        script=script("add_noise"),
+        data=planned.files("add_noise", "data"),
     output:
-        "data/prepared/noisy/{name}.h5",
-        "data/prepared/noisy/{name}.h5.receipt",
+        update(f"{STORE}/prepared/noisy/{{name}}.h5"),
     log:
-        "data/prepared/noisy/{name}.log",
+        f"{STORE}/prepared/noisy/{{name}}.log",
+    wildcard_constraints:
+        name=HASHED,
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("add_noise"),
-        runtime=runtime("add_noise"),
+        mem_mb=planned.memory("add_noise"),
+        runtime=planned.runtime("add_noise"),
     params:
-        job=description("add_noise"),
+        job=planned.arguments("add_noise"),
     shell:
         RUN_JOB
 
 
-rule extract_hrrp:
-    """Normalised power spectra of radar range profiles."""
+rule extract_features:
+    """Transform each sample on its own: radar spectra, image views, or a user's function."""
     input:
-        needs("extract_hrrp"),
-        script=script("extract_hrrp"),
+        data=planned.files("extract_features", "data"),
     output:
-        "data/prepared/hrrp/{name}.h5",
-        "data/prepared/hrrp/{name}.h5.receipt",
+        update(f"{STORE}/prepared/features/{{name}}.h5"),
     log:
-        "data/prepared/hrrp/{name}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        job=description("extract_hrrp"),
-    shell:
-        RUN_JOB
-
-
-rule extract_image_views:
-    """Four colour and texture views of each image."""
-    input:
-        needs("extract_image_views"),
-        script=script("extract_image_views"),
-    output:
-        "data/prepared/image_views/{name}.h5",
-        "data/prepared/image_views/{name}.h5.receipt",
-    log:
-        "data/prepared/image_views/{name}.log",
+        f"{STORE}/prepared/features/{{name}}.log",
+    wildcard_constraints:
+        name=HASHED,
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("extract_image_views"),
-        runtime=runtime("extract_image_views"),
+        mem_mb=planned.memory("extract_features"),
+        runtime=planned.runtime("extract_features"),
     params:
-        job=description("extract_image_views"),
+        job=planned.arguments("extract_features"),
     shell:
         RUN_JOB

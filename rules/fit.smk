@@ -1,18 +1,37 @@
 rule split_dataset:
     """The folds that every method of a study gets."""
     input:
-        needs("split_dataset"),
-        script=script("split_dataset"),
+        data=planned.files("split_dataset", "data"),
     output:
-        "data/prepared/splits/{name}.h5",
-        "data/prepared/splits/{name}.h5.receipt",
+        update(f"{STORE}/prepared/splits/{{name}}.h5"),
     log:
-        "data/prepared/splits/{name}.log",
+        f"{STORE}/prepared/splits/{{name}}.log",
+    wildcard_constraints:
+        name=HASHED,
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        job=description("split_dataset"),
+        job=planned.arguments("split_dataset"),
+    shell:
+        RUN_JOB
+
+
+rule check_splits:
+    """Fits wait for this, so that a dataset that cannot be split stops its study early."""
+    input:
+        splits=planned.files("check_splits", "splits"),
+    output:
+        update(f"{STORE}/prepared/checked/{{name}}.txt"),
+    log:
+        f"{STORE}/prepared/checked/{{name}}.log",
+    wildcard_constraints:
+        name=HASHED,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=planned.arguments("check_splits"),
     shell:
         RUN_JOB
 
@@ -20,20 +39,21 @@ rule split_dataset:
 rule choose_universum:
     """Pairs of each split's training rows, whose midpoints are its Universum."""
     input:
-        needs("choose_universum"),
-        script=script("choose_universum"),
+        data=planned.files("choose_universum", "data"),
+        splits=planned.files("choose_universum", "splits"),
     output:
-        "data/prepared/universum/{name}.h5",
-        "data/prepared/universum/{name}.h5.receipt",
+        update(f"{STORE}/prepared/universum/{{name}}.h5"),
     log:
-        "data/prepared/universum/{name}.log",
+        f"{STORE}/prepared/universum/{{name}}.log",
+    wildcard_constraints:
+        name=HASHED,
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("choose_universum"),
-        runtime=runtime("choose_universum"),
+        mem_mb=planned.memory("choose_universum"),
+        runtime=planned.runtime("choose_universum"),
     params:
-        job=description("choose_universum"),
+        job=planned.arguments("choose_universum"),
     shell:
         RUN_JOB
 
@@ -41,18 +61,18 @@ rule choose_universum:
 rule cut_image_blocks:
     """Pixel indices of blocks, and each block's neighbours."""
     input:
-        needs("cut_image_blocks"),
-        script=script("cut_image_blocks"),
+        data=planned.files("cut_image_blocks", "data"),
     output:
-        "data/prepared/blocks/{name}.h5",
-        "data/prepared/blocks/{name}.h5.receipt",
+        update(f"{STORE}/prepared/blocks/{{name}}.h5"),
     log:
-        "data/prepared/blocks/{name}.log",
+        f"{STORE}/prepared/blocks/{{name}}.log",
+    wildcard_constraints:
+        name=HASHED,
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        job=description("cut_image_blocks"),
+        job=planned.arguments("cut_image_blocks"),
     shell:
         RUN_JOB
 
@@ -60,21 +80,25 @@ rule cut_image_blocks:
 rule fit_block:
     """One method on a block of splits of one dataset, under one condition."""
     input:
-        needs("fit_block"),
-        script=script("fit_block"),
+        data=planned.files("fit_block", "data"),
+        splits=planned.files("fit_block", "splits"),
+        made_for_method=planned.files("fit_block", "made_for_method"),
+        watched=planned.files("fit_block", "watched"),
+        checked=planned.files("fit_block", "checked"),
     output:
-        "results/{study}/fits/{block}.h5",
-        "results/{study}/fits/{block}.h5.receipt",
+        update("results/{study}/fits/{block}.h5"),
     log:
         "results/{study}/fits/{block}.log",
+    wildcard_constraints:
+        study=STUDIES,
     conda:
         ENVIRONMENT
-    threads: fit_threads
+    threads: planned.threads("fit_block")
     resources:
-        mem_mb=memory("fit_block"),
-        runtime=runtime("fit_block"),
-        attempt=attempt_number,
+        mem_mb=planned.memory("fit_block"),
+        runtime=planned.runtime("fit_block"),
+        attempt=planned.attempt,
     params:
-        job=description("fit_block"),
+        job=planned.arguments("fit_block"),
     shell:
         RUN_FIT_JOB

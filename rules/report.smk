@@ -1,22 +1,26 @@
+# `update` keeps Snakemake from deleting an output, which a user may have edited, before its job.
+
+
 rule merge_scores:
-    """Join a study's blocks."""
+    """Score and join a study's blocks."""
     input:
-        needs("merge_scores"),
-        script=script("merge_scores"),
+        blocks=planned.files("merge_scores", "blocks"),
+        data=planned.files("merge_scores", "data"),
     output:
         update("results/{study}/scores.csv"),
         update("results/{study}/timings.csv"),
         update("results/{study}/sweeps.csv"),
         update("results/{study}/predictions.h5"),
         update("results/{study}/study.json"),
-        "results/{study}/.merge_scores.receipt",
     log:
         "results/{study}/logs/merge_scores.log",
+    wildcard_constraints:
+        study=STUDIES,
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        job=description("merge_scores"),
+        job=planned.arguments("merge_scores"),
     shell:
         RUN_JOB
 
@@ -24,17 +28,19 @@ rule merge_scores:
 rule write_tables:
     """Statistics, claims and tables."""
     input:
-        needs("write_tables"),
-        script=script("write_tables"),
+        results=planned.files("write_tables", "results"),
     output:
-        "results/{study}/.write_tables.receipt",
+        update("results/{study}/tables/summary.json"),
+        update("results/{study}/tables/.page.json"),
     log:
         "results/{study}/logs/write_tables.log",
+    wildcard_constraints:
+        study=STUDIES,
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        job=description("write_tables"),
+        job=planned.arguments("write_tables"),
     shell:
         RUN_JOB
 
@@ -42,17 +48,19 @@ rule write_tables:
 rule draw_figures:
     """The usual figures, and the study's own."""
     input:
-        needs("draw_figures"),
-        script=script("draw_figures"),
+        results=planned.files("draw_figures", "results"),
+        styles=planned.files("draw_figures", "styles"),
     output:
-        "results/{study}/.draw_figures.receipt",
+        update("results/{study}/figures/.page.json"),
     log:
         "results/{study}/logs/draw_figures.log",
+    wildcard_constraints:
+        study=STUDIES,
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        job=description("draw_figures"),
+        job=planned.arguments("draw_figures"),
     shell:
         RUN_JOB
 
@@ -60,38 +68,42 @@ rule draw_figures:
 rule save_models:
     """Refit on all rows, for `samefold predict`."""
     input:
-        needs("save_models"),
-        script=script("save_models"),
+        ranking=planned.files("save_models", "ranking"),
+        data=planned.files("save_models", "data"),
+        watched=planned.files("save_models", "watched"),
     output:
-        "results/{study}/.save_models.receipt",
+        update("results/{study}/models/models.json"),
     log:
         "results/{study}/logs/save_models.log",
+    wildcard_constraints:
+        study=STUDIES,
     conda:
         ENVIRONMENT
+    threads: planned.threads("save_models")
     resources:
-        mem_mb=memory("save_models"),
-        runtime=runtime("save_models"),
+        mem_mb=planned.memory("save_models"),
+        runtime=planned.runtime("save_models"),
+        attempt=planned.attempt,
     params:
-        job=description("save_models"),
+        job=planned.arguments("save_models"),
     shell:
-        RUN_JOB
+        RUN_FIT_JOB
 
 
 rule write_page:
-    """The page, and the claims of all studies."""
+    """The page, and the claims, of all studies in the folder."""
     input:
-        needs("write_page"),
-        script=script("write_page"),
+        planned.for_report,
+        studies=planned.files("write_page", "studies"),
     output:
         update("results/index.html"),
         report(update("results/claims.csv"), category="Claims"),
-        "results/.page.receipt",
     log:
         "results/.page.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        job=description("write_page"),
+        job=planned.arguments("write_page"),
     shell:
         RUN_JOB

@@ -75,6 +75,18 @@ class Project:
             ran.setdefault(rule, []).append(log)
         return ran
 
+    def samefold(self, *arguments, status=0):
+        command = [sys.executable, "-P", "-m", "samefold", *arguments]
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        done = subprocess.run(command, cwd=self.folder, env=self.environment(), **options)
+        assert done.returncode == status, done.stdout
+        assert "Traceback" not in done.stdout and "Building DAG" not in done.stdout
+        return done.stdout
+
+    def contents(self):
+        files = [file for file in self.folder.rglob("*") if file.is_file()]
+        return {file.relative_to(self.folder): file.read_bytes() for file in files}
+
     def run_to_scores(self, study, *options):
         """Stop at scores.csv, for tests that need no figures."""
         return self.run(*options, "--", f"results/{study}/scores.csv")

@@ -4,6 +4,10 @@ import glob
 import hashlib
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 def digest(*parts: object) -> str:
@@ -20,6 +24,22 @@ def hash_path(path: Path) -> str:
         return digest([(f.relative_to(path).as_posix(), hash_path(f)) for f in files_under(path)])
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def hash_file(name: str) -> str | None:
+    """Hash a file or a folder, if it is there."""
+    try:
+        return hash_path(Path(name))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def hash_array(array: "np.ndarray") -> str:
+    return digest(str(array.dtype), array.shape, hashlib.sha256(array.tobytes()).hexdigest())
+
+
+def size_on_disk(path: Path) -> int:
+    return sum(file.stat().st_size for file in files_under(path) or [path] if file.is_file())
 
 
 def files_under(folder: Path) -> list[Path]:

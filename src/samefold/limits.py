@@ -1,6 +1,8 @@
 """Sizes beyond which Samefold refuses, rather than exhaust the machine."""
 
 import os
+from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 
 import psutil
@@ -14,16 +16,49 @@ MAX_IMAGE_PIXELS = 80_000_000
 MAX_COLUMNS = 100_000_000
 MAX_FITS = 2_000_000
 MAX_GRID_SETTINGS = 100_000
+MAX_LOG_BYTES = 2 * 2**20
 
-CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+CGROUPS, OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a user allows one fit."""
+
+    timeout: float | None = None  # seconds
+    memory_gb: float | None = None
 
 
 def machine_memory() -> int:
-    """Bytes of memory in this machine or, if less, in its container or cluster job."""
-    limits = [Path(file).read_text().strip() for file in CGROUP_LIMITS if Path(file).exists()]
+    """Give the bytes of memory in this machine or, if less, in its container or cluster job."""
+    limits = _cgroup_values("memory", "memory.max")
+    limits += _cgroup_values("memory", "memory.limit_in_bytes")
     if megabytes := os.environ.get("SAMEFOLD_GRANTED_MB"):
         limits.append(str(int(megabytes) * 2**20))
     return min([psutil.virtual_memory().total, *(int(n) for n in limits if n.isdigit())])
+
+
+def machine_cores() -> int:
+    """Count the cores that this process may use."""
+    quotas = [value.split() for value in _cgroup_values("cpu", "cpu.max")]
+    periods = _cgroup_values("cpu", "cpu.cfs_period_us")
+    quotas += map(list, zip(_cgroup_values("cpu", "cpu.cfs_quota_us"), periods, strict=True))
+    allowed = [ceil(int(quota) / int(period)) for quota, period in quotas if quota.isdigit()]
+    if hasattr(os, "sched_getaffinity"):
+        allowed.append(len(os.sched_getaffinity(0)))
+    return min([os.cpu_count() or 1, *allowed])
+
+
+def _cgroup_values(controller: str, name: str) -> list[str]:
+    """Read a file of this process's control group, and of each group above it."""
+    values = []
+    for line in OWN_CGROUPS.read_text().splitlines() if OWN_CGROUPS.exists() else []:
+        _, controllers, group = line.split(":", 2)
+        if not controllers or controller in controllers.split(","):  # version 2, or version 1
+            own = Path(group.lstrip("/"))
+            files = [CGROUPS / controllers / folder / name for folder in [own, *own.parents]]
+            values += [file.read_text().strip() for file in files if file.is_file()]
+    return values
 
 
 def require_memory(n_bytes: float, purpose: str) -> None:

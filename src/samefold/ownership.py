@@ -35,8 +35,8 @@ def publishing(folder: Path, writer: str) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def published(folder: Path, writer: str) -> list[Path]:
-    return [folder / name for name in _read_list(folder, writer)]
+def published(folder: Path, writer: str) -> list[str]:
+    return [str(folder / name) for name in _read_list(folder, writer)]
 
 
 def refuse_foreign(folder: Path, writer: str, names: Iterable[str]) -> None:

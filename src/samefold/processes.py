@@ -1,11 +1,16 @@
 """Leaving no process behind."""
 
+import ctypes
 import os
+import sys
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 
 import psutil
+
+PR_SET_CHILD_SUBREAPER = 36
 
 
 def exit_with_parent() -> None:
@@ -21,12 +26,21 @@ def exit_with_parent() -> None:
 
 
 def exit_with_descendants() -> None:
-    kill_descendants(os.getpid())
+    kill_all(descendants())
     os._exit(1)
 
 
-def kill_descendants(pid: int | None) -> None:
-    with suppress(psutil.Error):
-        for descendant in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                descendant.kill()
+def adopt_orphans() -> None:
+    """Keep a descendant in sight even after its own parent has ended."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def descendants() -> list[psutil.Process]:
+    return psutil.Process().children(recursive=True)
+
+
+def kill_all(processes: Iterable[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()

@@ -35,20 +35,7 @@ def run(project):
     project.add_table("cells")
     project.write("mine.py", METHODS)
 
-    def run_command(arguments, status=0):
-        done = subprocess.run(
-            [*SAMEFOLD, *shlex.split(arguments)],
-            cwd=project.folder,
-            env=project.environment(),
-            capture_output=True,
-            text=True,
-        )
-        output = done.stdout + done.stderr
-        assert done.returncode == status, output
-        assert "Traceback" not in output and "Building DAG" not in output
-        return output
-
-    return run_command
+    return lambda arguments, status=0: project.samefold(*shlex.split(arguments), status=status)
 
 
 def test_compare_then_add_a_method_then_predict(project, run):
@@ -80,7 +67,7 @@ def test_a_copy_under_another_name_gets_the_same_seeds(project):
         project.config["studies"] = {name: {"datasets": name, "methods": "knn"}}
         project.command()
         [job] = build_plan(load_configuration([project.folder / "study.yaml"])).of_rule("fit_block")
-        return job.task["split_seed"], job.task["method_seed"]
+        return job.arguments["settings"].split_seed, job.arguments["settings"].method_seed
 
     assert seeds("plain") == seeds("with_bom")
 

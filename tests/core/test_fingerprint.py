@@ -40,11 +40,11 @@ def test_a_public_name_leads_to_its_own_module_and_libraries(tmp_path):
 def test_fits_do_not_depend_on_readers_reports_or_methods():
     modules = " ".join(fingerprint("samefold.tasks.fit_block").parts)
     assert "samefold.evaluation.tuning" in modules
-    for other in ("readers", "report", "methods.fisher", "studies"):
+    for other in ("readers", "samefold.report", "methods.fisher", "studies"):
         assert other not in modules
 
 
 def test_planning_imports_no_numerical_library():
-    code = "import sys, samefold.planning.run, samefold.planning.closing; print(*sys.modules)"
+    code = "import sys, samefold.planning.lookup, samefold.planning.closing; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pandas", "sklearn"} & set(loaded)

@@ -125,6 +125,6 @@ def test_damaged_settings_give_a_plan_or_a_clear_error(tmp_path_factory, start, 
 def test_a_method_has_one_style_and_shares_it_with_no_rival():
     plan = build_plan(load_configuration([workflow_folder() / "config" / "full.yaml"]))
     for job in plan.of_rule("merge_scores"):
-        styles = job.task["description"]["styles"]
+        styles = job.arguments["description"].styles
         assert styles.items() <= plan.styles.items()
         assert len({style % 20 for style in styles.values()}) == len(styles)

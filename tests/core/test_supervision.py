@@ -5,12 +5,11 @@ import time
 import numpy as np
 from numba.core import event
 
-from samefold.evaluation.fitting import empty_record
+from samefold.evaluation.records import empty_record
 from samefold.evaluation.splits import Split
-from samefold.evaluation.supervision import Limits, supervise
-from samefold.planning.job import RUN_STAMP
-from samefold.planning.run import start_run
-from samefold.settings.loading import workflow_folder
+from samefold.limits import Limits
+from samefold.planning.run import lock_folder
+from samefold.tasks.supervision import Supervisor
 
 
 def test_a_timeout_counts_neither_imports_nor_compilation():
@@ -25,7 +24,7 @@ def test_a_timeout_counts_neither_imports_nor_compilation():
         return fit
 
     splits = [Split(0, fold, np.arange(2), np.arange(2)) for fold in range(3)]
-    records = supervise(start, splits, Limits(timeout=1))
+    records = Supervisor(start, Limits(timeout=1), isolated=False).run(splits)
     assert [record.status for record in records] == ["ok", "timeout", "ok"]
 
 
@@ -35,6 +34,5 @@ def test_a_run_starts_where_the_file_system_has_no_locks(tmp_path, monkeypatch, 
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(fcntl, "flock", refuse)
-    start_run([workflow_folder() / "config" / "test.yaml"], {}, conda=None)
-    assert RUN_STAMP.exists()
+    lock_folder()
     assert "Cannot lock" in capsys.readouterr().err

@@ -1,6 +1,5 @@
 """The tests and intervals against SciPy, published values and real resampling."""
 
-
 import numpy as np
 import pytest
 from scipy import stats

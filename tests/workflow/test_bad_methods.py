@@ -69,9 +69,10 @@ def test_each_failure_is_a_row_with_its_reason(project):
     assert "bad.py" in log.read_text(encoding="utf-8")
 
     project.write("released", "")
-    assert project.run_to_scores("s") == {}
+    raised = {"Crashes", "Raises", "Short", "Invents"}
+    assert {log.split("/")[-2] for log in project.run_to_scores("s")["fit_block"]} == raised
     retried = project.run_to_scores("s", "--config", "retry=true")["fit_block"]
-    assert {log.split("/")[-2] for log in retried} == {"Hangs", "Hungry"}
+    assert {log.split("/")[-2] for log in retried} == {"Hangs", "Hungry", *raised}
     assert [row["status"] for row in project.scores("s") if row["method"] == "Hangs"] == ["ok"] * 2
 
 

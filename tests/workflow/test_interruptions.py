@@ -55,7 +55,7 @@ def test_killed_runs_end_with_the_same_scores(slow_project):
         (os.kill if attempt % 2 else os.killpg)(run.pid, signal.SIGKILL)
         run.wait()
         run.stdout.close()
-        finished = [file.name for file in project.folder.glob("results/s/fits/**/*.receipt")]
+        finished = [file.name for file in project.folder.glob("results/s/fits/**/*.json")]
         refitted = project.run().get("fit_block", [])
         assert project.scores_file("s").read_bytes() == undisturbed
         # Snakemake redoes a job that ended before it could take note: at most the two at work.
@@ -97,6 +97,11 @@ def test_a_full_disk_is_no_fault_of_the_method(slow_project):
     assert "No space left on device" in project.output.splitlines()[-2]
     assert not project.scores_file("s").exists()
 
+    project.write("slow.py", SLOW.replace("time.sleep(0.1)", "raise OSError(122, 'Over quota')"))
+    project.run(succeeds=False)
+    assert "Over quota" in project.output.splitlines()[-2]
+
+    project.write("slow.py", SLOW.replace("time.sleep(0.1)", writing))
     (project.folder / "target").unlink()
     project.run_to_scores("s")
     assert {row["status"] for row in project.scores("s")} == {"ok"}

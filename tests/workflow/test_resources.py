@@ -1,12 +1,11 @@
 """`-j 16` keeps to the machine's cores and memory."""
 
 import os
-from dataclasses import replace
 
 import pytest
 
-from samefold.planning.job import Job
-from samefold.planning.resources import memory_mb, runtime_minutes
+from samefold.limits import Limits
+from samefold.planning.resources import Cost, Size, memory_mb, runtime_minutes
 
 COUNTING = """
     import os, pathlib, time
@@ -35,14 +34,12 @@ def test_jobs_at_once(project, memory_gb, most):
     assert max(int(file.name[5:]) for file in project.folder.glob("seen-*")) <= most
 
 
-def test_requests_grow_with_data_method_and_attempt(tmp_path):
-    def job(rows, **cost):
-        data = Job("prepare_dataset", "", "", "", str(tmp_path / f"{rows}.receipt"), [], {})
-        data.write_receipt({"n_rows": rows, "n_values": 100 * rows})
-        return replace(data, cost={"data": data.receipt, "splits": 10, "settings": 12, **cost})
+def test_requests_grow_with_data_method_and_attempt():
+    def ask(request, rows, attempt=1, **cost):
+        return request(
+            Cost(splits=10, settings=12, **cost), Limits(), Size(rows, 100 * rows), attempt
+        )
 
     for request in (memory_mb, runtime_minutes):
-        assert (
-            request(job(100), 1) < request(job(20_000), 1) < request(job(20_000, pairwise=True), 1)
-        )
-        assert request(job(100), 3) == 4 * request(job(100), 1)
+        assert ask(request, 100) < ask(request, 20_000) < ask(request, 20_000, pairwise=True)
+        assert ask(request, 100, attempt=3) == 4 * ask(request, 100)

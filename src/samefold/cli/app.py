@@ -148,6 +148,17 @@ def predict(
         predict_file(model, data, given, out, split_list(trust or []))
 
 
+@app.command()
+def clean(
+    dry_run: Annotated[bool, Option("--dry-run", "-n", help="Only list the files.")] = False,
+    out: Out = Path(),
+) -> None:
+    """Remove stored work that no study in the folder uses."""
+    from samefold.cli.cleaning import clean_folder
+
+    clean_folder(out, dry_run)
+
+
 @app.command("list")
 def list_built_in() -> None:
     """List the built-in methods, datasets and studies."""

@@ -1,6 +1,5 @@
 """`samefold compare`: write a study for one file, run it, and print the outcome."""
 
-import json
 import shlex
 import textwrap
 from dataclasses import dataclass
@@ -15,7 +14,12 @@ from samefold.cli.workflow import run_workflow
 from samefold.datasets.dataset import Dataset
 from samefold.errors import InputError, suggest
 from samefold.files import slug
+from samefold.metrics.metric import Metric
+from samefold.ownership import KEPT
+from samefold.report.contents import MODEL_ENTRIES, MODELS_FILE, RankingSummary, read_summary
+from samefold.settings.base import Code
 from samefold.settings.data import DatasetSettings
+from samefold.settings.description import DESCRIPTION_FILE, parse_description
 from samefold.settings.loading import load_configuration
 
 AUTO = "auto"
@@ -34,7 +38,7 @@ class Request:
 
 def compare_methods(request: Request, out: Path, jobs: int | None) -> None:
     data, settings = request.data, checked_settings(request.data, request.given)
-    if (out / "data").resolve().is_relative_to(data.resolve()):
+    if (out / "results").resolve().is_relative_to(data.resolve()):
         raise InputError(f"Results would be written among the images in {data}. Give --out DIR.")
     dataset = load_data(data, settings)
     if dataset.X.dtype.kind == "c" and not settings.features:
@@ -43,7 +47,8 @@ def compare_methods(request: Request, out: Path, jobs: int | None) -> None:
     if looks_like_documents(dataset) and not settings.scale:
         settings = checked_settings(data, request.given | {"scale": "tfidf"})
         dataset = dataset.noting("The sparse columns are taken for words (`scale: tfidf`).")
-    methods = _choose_methods(request.methods, suitable_methods(dataset, settings.features))
+    features = settings.features.path if isinstance(settings.features, Code) else settings.features
+    methods = _choose_methods(request.methods, suitable_methods(dataset, features))
     try:
         split, notes = choose_split(dataset, request.folds, request.repeats)
     except InputError as error:
@@ -55,7 +60,9 @@ def compare_methods(request: Request, out: Path, jobs: int | None) -> None:
         f"Comparing {', '.join(methods)} on {split['repeats']} × {split['folds']} folds.\n",
         flush=True,
     )
-    run_workflow(file, out, jobs)
+    for line in run_workflow(file, out, jobs):
+        if line.startswith(KEPT):
+            print(line)
     _conclude(out / "results" / file.stem, file)
 
 
@@ -121,37 +128,42 @@ def _introduce(data: Path, dataset: Dataset, notes: list[str]) -> None:
 
 
 def _conclude(results: Path, study_file: Path) -> None:
-    summary = json.loads((results / "tables" / "summary.json").read_bytes())
-    ranking = summary["rankings"][0]
-    print(*_ranking_lines(ranking), "", textwrap.fill(" ".join(summary["answer"]), 100), sep="\n")
+    summary = read_summary(results)
+    study = parse_description((results / DESCRIPTION_FILE).read_bytes())
+    ranking = summary.rankings[0]
+    print(*_ranking_lines(ranking, study.metric(summary.metric)), sep="\n")
+    print("", textwrap.fill(" ".join(summary.answer), 100), sep="\n")
     reasons: dict[str, str] = {}
-    for failure in json.loads((results / "study.json").read_bytes())["failures"]:
-        reasons.setdefault(failure["method"], f"{failure['message']} ({results / failure['log']})")
+    for failure in study.failures:
+        reasons.setdefault(failure.method, f"{failure.message} ({results / failure.log})")
     for method, reason in reasons.items():
         print(f"{method} failed: {reason}")
 
     print(f"\nPage:    {(results.parent / 'index.html').absolute()}")
     print(f"Tables:  {results / 'tables'} (.tex, .md, .csv)")
     print(f"Study:   {study_file}")
-    [model] = json.loads((results / "models" / "models.json").read_bytes())
-    if model["file"]:
-        trust = [word for name in model["trust"] for word in ("--trust", name)]
-        words = ["samefold", "predict", str(results / "models" / model["file"]), "NEW_DATA", *trust]
-        print(f"Model:   {model['method']}, refitted on all rows: {shlex.join(words)}")
+    [model] = MODEL_ENTRIES.validate_json((results / "models" / MODELS_FILE).read_bytes())
+    if model.file:
+        trust = [word for name in model.trust for word in ("--trust", name)]
+        words = ["samefold", "predict", str(results / "models" / model.file), "NEW_DATA", *trust]
+        print(f"Model:   {model.method}, refitted on all rows: {shlex.join(words)}")
     else:
-        print(f"Model:   not saved: {': '.join(filter(None, [model['method'], model['error']]))}")
-    if all(row["mean"] is None for row in ranking["rows"]):
+        print(f"Model:   not saved: {': '.join(filter(None, [model.method, model.error]))}")
+    if all(row.mean is None for row in ranking.rows):
         raise InputError("No method could be fitted.")
 
 
-def _ranking_lines(ranking: dict[str, Any]) -> list[str]:
-    width = max(len(row["label"]) for row in ranking["rows"])
-    lines = [f"    {'':{width}}  {ranking['metric'].replace('_', ' ')} in %, mean ± SD"]
-    for place, row in enumerate(ranking["rows"], 1):
-        if not row["complete"]:
-            lines.append(f"    {row['label']:{width}}  not ranked, as fits failed")
+def _ranking_lines(ranking: RankingSummary, metric: Metric) -> list[str]:
+    width = max(len(row.label) for row in ranking.rows)
+    lines = [f"    {'':{width}}  {metric.heading}, mean ± SD"]
+    for place, row in enumerate(ranking.rows, 1):
+        if row.mean is None:
+            lines.append(f"    {row.label:{width}}  not ranked, as fits failed or gave no score")
             continue
-        score = f"{100 * row['mean']:6.2f} ± {100 * (row['sd'] or 0):5.2f}"
-        remark = "  not clearly behind the best" * (place > 1 and bool(row["tied_with_best"]))
-        lines.append(f"{place:2}  {row['label']:{width}}  {score}{remark}")
+        line = f"{place:2}  {row.label:{width}}  {metric.number(row.mean):>6}"
+        if row.sd is not None:
+            line += f" ± {metric.number(row.sd):>5}"
+        if place > 1 and row.tied_with_best:
+            line += "  not clearly behind the best"
+        lines.append(line)
     return lines

@@ -1,12 +1,14 @@
 """The study file that `compare` writes, and never over one that a user has touched."""
 
 import io
+import re
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from samefold.files import write_text
 from samefold.hashing import digest
@@ -26,9 +28,20 @@ def write_study_file(
     file = next(f for stem in names if _is_free(f := out / f"{stem}.yaml", dataset))
     yaml, body = YAML(), io.StringIO()
     yaml.default_flow_style, yaml.width = None, 100
-    yaml.dump(content_for(file.stem), body)
+    yaml.dump(_quoted(content_for(file.stem)), body)
     write_text(file, _with_heading(body.getvalue(), file))
     return file
+
+
+def _quoted(value: Any) -> Any:
+    """Quote all but plain words, which alone mean the same to Snakemake's older YAML."""
+    if isinstance(value, dict):
+        return {_quoted(key): _quoted(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_quoted(item) for item in value]
+    if isinstance(value, str) and not re.fullmatch(r"[^\W\d][\w./-]*", value):
+        return DoubleQuotedScalarString(value)
+    return value
 
 
 def _with_heading(body: str, file: Path) -> str:

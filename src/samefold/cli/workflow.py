@@ -1,5 +1,6 @@
 """Running the Snakefile behind one progress bar."""
 
+import json
 import os
 import re
 import signal
@@ -16,7 +17,6 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from samefold.errors import InputError
 from samefold.settings.loading import workflow_folder
-from samefold.settings.parsing import read_yaml
 
 STEPS_DONE = re.compile(r"(\d+) of (\d+) steps .* done")
 SECONDS_TO_STOP = 10
@@ -27,17 +27,19 @@ def run_workflow(
     config: Path | None, out: Path, jobs: int | None, options: Sequence[str] = ()
 ) -> list[str]:
     """Return the run's closing lines; if it fails, raise them."""
-    if config:
-        read_yaml(config)  # Snakemake reads it first, and its errors name neither file nor line
     command = [sys.executable, "-P", "-m", "samefold.cli.engine", str(os.getpid())]
-    command += ["--configfile", str(config.absolute())] if config else []
     command += ["--snakefile", str(workflow_folder() / "Snakefile")]
+    if not any(option.startswith("--workflow-profile") for option in options):
+        command += ["--workflow-profile", str(workflow_folder() / "profiles" / "default")]
     command += ["--jobs", str(jobs)] if jobs else []
     out.mkdir(parents=True, exist_ok=True)
     command += ["--directory", str(out.absolute()), *_with_own_profiles(options)]
 
     with tempfile.NamedTemporaryFile("r", encoding="utf-8", prefix="samefold-") as messages:
-        status, log = _follow(command, os.environ | {"SAMEFOLD_MESSAGES": messages.name})
+        # Not --configfile: Snakemake would read the file too, as an older form of YAML.
+        files = json.dumps([str(config.absolute())] if config else [])
+        variables = {"SAMEFOLD_MESSAGES": messages.name, "SAMEFOLD_STUDY_FILES": files}
+        status, log = _follow(command, os.environ | variables)
         lines = [line for line in messages.read().splitlines() if line]
     if status == 0:
         return lines

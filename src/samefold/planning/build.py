@@ -1,19 +1,23 @@
 """From a configuration to all the jobs of a run."""
 
 from itertools import chain, count
+from pathlib import Path
 
 from samefold.limits import MAX_FITS
-from samefold.planning.conditions import conditions_of, count_splits
-from samefold.planning.fit_jobs import plan_cell, plan_fits
-from samefold.planning.plan import Plan
+from samefold.ownership import HIDDEN
+from samefold.planning.data_jobs import add_stored_job
+from samefold.planning.fit_jobs import plan_fits, plan_trial
+from samefold.planning.plan import RESULTS, Plan
 from samefold.planning.report_jobs import plan_page, plan_reports
+from samefold.settings.conditions import conditions_of, count_splits
 from samefold.settings.loading import Configuration
 from samefold.settings.studies import StudySettings
 
 
 def build_plan(configuration: Configuration, environment: str = "") -> Plan:
-    plan = Plan(configuration, environment)
     studies = {name: configuration.study(name) for name in configuration.selected_studies()}
+    datasets = [dataset for study in studies.values() for dataset in study.datasets]
+    plan = Plan(configuration, _choose_store(configuration, datasets), environment)
     plan.styles = _assign_styles([study.methods for study in studies.values()])
     for name, study in studies.items():
         _plan_study(plan, name, study)
@@ -21,8 +25,23 @@ def build_plan(configuration: Configuration, environment: str = "") -> Plan:
     return plan
 
 
+def _choose_store(configuration: Configuration, datasets: list[str]) -> str:
+    """Prepared data go to `data`, unless that is the user's own folder of images."""
+    hidden = f"{HIDDEN}/data"
+    store = hidden if Path(hidden).is_dir() else "data"
+    for name in datasets:
+        dataset = configuration.settings.datasets[name]
+        if dataset.path and not dataset.download:
+            if RESULTS.resolve().is_relative_to(dataset.path.resolve()):
+                problem = "results would be written among its files. Run in another folder."
+                raise configuration.fail(f"datasets.{name}", ".path", problem)
+            if dataset.path.resolve() == Path("data").resolve():
+                store = hidden
+    return store
+
+
 def _assign_styles(lists: list[list[str]]) -> dict[str, int]:
-    """One style for a method throughout a run: the first that none of its rivals has."""
+    """Give a method one style throughout a run: the first that none of its rivals has."""
     styles: dict[str, int] = {}
     for method in dict.fromkeys(chain(*lists)):
         taken = {styles.get(rival) for methods in lists if method in methods for rival in methods}
@@ -36,12 +55,18 @@ def _plan_study(plan: Plan, name: str, study: StudySettings) -> None:
     if n_fits > MAX_FITS:
         problem = f"{n_fits:,} fits; the limit for a study is {MAX_FITS:,}."
         raise plan.configuration.fail(f"studies.{name}", "", problem)
-    cells = [plan_cell(plan, study, dataset, c) for dataset in study.datasets for c in conditions]
-    checks = list({cell.splits.receipt: cell.splits for cell in cells}.values())
+    trials = [plan_trial(plan, study, d, c) for d in study.datasets for c in conditions]
+    splits = {"splits": list(dict.fromkeys(trial.splits.outputs[0] for trial in trials))}
+    checked = []
+    if len(splits["splits"]) > 1:
+        check = add_stored_job(
+            plan, "check_splits", name, settings=None, arguments=splits, reads=splits
+        )
+        checked = check.outputs
     # Sorted, so that the order of `methods` does not reach scores.csv.
     fits = [
-        (cell, method, plan_fits(plan, name, study, cell, method, checks))
-        for cell in cells
+        plan_fits(plan, name, study, trial, method, checked)
+        for trial in trials
         for method in sorted(study.methods)
     ]
     plan_reports(plan, name, study, fits)

@@ -3,66 +3,103 @@
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
+from collections.abc import Iterable
+from contextlib import chdir
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from samefold.ownership import publishing
-from samefold.planning.job import Job, read_facts
-from samefold.planning.plan import Plan
-from samefold.planning.report_jobs import STUDY_RULES, plan_page
-from samefold.settings.loading import workflow_folder
+from samefold.ownership import KEPT
+from samefold.planning.job import STOPPED, Job, Provenance
+from samefold.planning.messages import tell
+from samefold.planning.plan import RESULTS, Plan
+from samefold.planning.report_jobs import OUTPUTS, plan_page
 
-
-def closing_lines(plan: Plan) -> list[str]:
-    lines = []
-    for job in plan.of_rule("merge_scores"):
-        if counts := read_facts(job.receipt):
-            lines.append(
-                f"{job.key}: {counts['ok']} fits ok, {counts['failed']} failed, "
-                f"{counts['timeout']} timed out."
-                + f" Reasons are in {job.outputs[0]}."
-                * bool(counts["failed"] + counts["timeout"])
-            )
-    for job in plan.of_rule("save_models"):
-        for dataset, reason in read_facts(job.receipt).get("unsaved", {}).items():
-            lines.append(f"{job.key}: no model was saved for {dataset}: {reason}.")
-    lines += dict.fromkeys(filter(None, map(_error_of, plan.jobs.values())))
-    if unfinished := _unfinished_studies(plan):
-        lines.append(f"Not finished: {', '.join(unfinished)}. The same command goes on from here.")
-        if shutil.disk_usage(".").free < 2**24:
-            lines.append("The disk is full.")
-    elif Path(plan.of_rule("write_page")[0].receipt).exists():
-        lines.append(f"Results: {Path('results/index.html').absolute()}")
-    return lines
+Jobs = dict[str, Job]  # by log file
 
 
-def write_partial_page(plan: Plan) -> None:
-    """After an error: replace the page with one that shows only what this run has finished."""
-    if not (unfinished := _unfinished_studies(plan)):
+def announce_end(plan: Plan, workflow: Any, folder: Path) -> None:
+    def planned(jobs: Iterable[Any]) -> Jobs:
+        ours = [job for job in jobs if job.output and job.output[0] in plan.makers]
+        return {str(job.log[0]): plan.makers[job.output[0]] for job in ours}
+
+    if workflow.scheduler is None or workflow.dryrun:
         return
-    finished = [s for s in plan.configuration.selected_studies() if s not in unfinished]
-    for study in unfinished:
-        with publishing(Path("results", study), "write_page"):
-            pass
-    if finished or Path("results/index.html").exists():
-        # Its identity differs from the whole page's, so the next run writes that anew.
-        job = replace(plan_page(plan, finished, unfinished), key="partial")
-        job.save()
-        script = workflow_folder() / "scripts" / "write_page.py"
-        subprocess.run([sys.executable, script, job.file], capture_output=True, check=False)
+    closing = Closing(
+        plan=plan,
+        wanted=planned(workflow.dag.jobs),
+        ran=planned(workflow.dag.finished_jobs),
+        pending=planned(workflow.dag.needrun_jobs()),
+        failed=planned(workflow.scheduler.failed),
+    )
+    if closing.pending and not (closing.ran or closing.failed):  # it could not start
+        return
+    with chdir(folder):  # by now, Snakemake has left its --directory
+        closing.write_partial_page()
+        tell(*closing.lines())
 
 
-def _unfinished_studies(plan: Plan) -> dict[str, str]:
-    """Each with the first error on the way to it."""
-    errors: dict[str, str] = {}
-    unfinished: dict[str, str] = {}
-    for job in plan.jobs.values():
-        causes = [*(errors[receipt] for receipt in job.needs), _error_of(job)]
-        errors[job.receipt] = next(filter(None, causes), "")
-        if job.rule in STUDY_RULES and not Path(job.receipt).exists():
-            unfinished[job.key] = unfinished.get(job.key) or errors[job.receipt]
-    return unfinished
+@dataclass(frozen=True, kw_only=True)
+class Closing:
+    plan: Plan
+    wanted: Jobs
+    ran: Jobs
+    pending: Jobs  # wanted, and not done
+    failed: Jobs
+
+    def lines(self) -> list[str]:
+        lines = []
+        for log, job in self.ran.items():
+            if job.rule != "fit_block":
+                lines += [line for line in _read(log).splitlines() if line.startswith(KEPT)]
+        done = {job.outputs[0] for log, job in self.wanted.items() if log not in self.pending}
+        for job in [*self.plan.of_rule("merge_scores"), *self.plan.of_rule("save_models")]:
+            if job.outputs[0] in done and (provenance := Provenance.load(job.provenance)):
+                lines += provenance.outcome.remarks
+        lines += dict.fromkeys(self._errors.values())
+        if self.pending:
+            what = ", ".join(self._unfinished) or "the run"
+            lines.append(f"Not finished: {what}. The same command goes on from here.")
+            if shutil.disk_usage(".").free < 2**24:
+                lines.append("The disk is full.")
+        elif str(RESULTS / "index.html") in done:
+            lines.append(f"Results: {(RESULTS / 'index.html').absolute()}")
+        return lines
+
+    def write_partial_page(self) -> None:
+        """After an error, replace the page with one that shows only what is finished."""
+        if not (self.failed and self._unfinished):
+            return
+        studies = self.plan.configuration.selected_studies()
+        finished = [study for study in studies if study not in self._unfinished]
+        if finished or (RESULTS / "index.html").exists():
+            # Its identity differs from the whole page's, so the next run writes that anew.
+            job = plan_page(self.plan, finished, self._unfinished)
+            command = [sys.executable, "-P", "-m", "samefold.warm", job.rule]
+            subprocess.run(command, input=job.as_json().encode(), capture_output=True, check=False)
+
+    @cached_property
+    def _errors(self) -> dict[str, str]:
+        """Each failed job's message, by its first output."""
+        errors = {}
+        for log, job in self.failed.items():
+            _, found, message = _read(log).rpartition(STOPPED)
+            errors[job.outputs[0]] = message.strip() if found else f"Could not {job.title}."
+        return errors
+
+    @cached_property
+    def _unfinished(self) -> dict[str, str]:
+        """Each unfinished study, with the first error on the way to it."""
+        unfinished: dict[str, str] = {}
+        pending = {job.outputs[0] for job in self.pending.values()}
+        for job in self.plan.jobs.values():
+            if job.rule in OUTPUTS and job.outputs[0] in pending:
+                before = [earlier.outputs[0] for earlier in self.plan.ancestry(job.outputs)]
+                error = next((self._errors[name] for name in before if name in self._errors), "")
+                unfinished[job.key] = unfinished.get(job.key) or error
+        return unfinished
 
 
-def _error_of(job: Job) -> str:
-    return job.error_file.read_text(encoding="utf-8") if job.error_file.exists() else ""
+def _read(log: str) -> str:
+    return Path(log).read_text(encoding="utf-8", errors="replace") if Path(log).is_file() else ""

@@ -3,35 +3,49 @@
 The imports happen in a child process, which keeps scikit-learn and users' code out of Snakemake.
 """
 
-import json
+import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from inspect import Parameter, isclass, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+
+from pydantic import TypeAdapter
 
 from samefold.errors import InputError, suggest
-from samefold.importing import resolve
-
-if TYPE_CHECKING:
-    from samefold.settings.loading import Configuration
+from samefold.settings.base import Code
+from samefold.settings.loading import Configuration
+from samefold.settings.methods import MethodSettings
+from samefold.settings.metrics import MetricSettings
 
 IMPORT_SECONDS = 300
 
 
-def check_code(configuration: "Configuration", studies: list[str]) -> None:
+@dataclass(frozen=True)
+class Check:
+    place: str  # in the user's file
+    code: Code
+    params: list[str] = field(default_factory=list)
+    needed: list[str] = field(default_factory=list)  # methods of a class
+    metric: MetricSettings | None = None
+
+
+CHECKS = TypeAdapter(list[Check])
+
+
+def check_code(configuration: Configuration, studies: list[str]) -> None:
     checks = [check for study in studies for check in _list_checks(configuration, study)]
     if not checks:
         return
     with tempfile.TemporaryDirectory() as folder:
         verdict = Path(folder, "verdict")
-        command = [sys.executable, "-P", "-m", __name__, str(verdict)]
         try:
             subprocess.run(
-                command,
-                input=json.dumps(checks).encode(),
+                [sys.executable, "-P", "-B", "-m", __name__, str(verdict)],
+                input=CHECKS.dump_json(checks),
+                env=os.environ | {"MPLBACKEND": "agg"},
                 capture_output=True,
                 timeout=IMPORT_SECONDS,
                 check=True,
@@ -40,68 +54,64 @@ def check_code(configuration: "Configuration", studies: list[str]) -> None:
             raise InputError(verdict.read_text() if verdict.exists() else str(error)) from None
 
 
-def _list_checks(configuration: "Configuration", name: str) -> Iterator[dict[str, Any]]:
-    study = configuration.study(name)
-    for key in ("metrics", "keep", "figures"):
-        if configuration.is_users(f"studies.{name}"):
-            for reference in getattr(study, key):
-                yield _check(configuration, f"studies.{name}", f".{key}", reference)
+def _list_checks(configuration: Configuration, name: str) -> Iterator[Check]:
+    study, entry = configuration.study(name), f"studies.{name}"
+    is_users_study = configuration.is_users(entry)
+    if is_users_study:
+        place = configuration.place(entry)
+        yield from (Check(f"{place}.keep", code) for code in study.keep)
+        yield from (Check(f"{place}.figures", code) for code in study.figures)
+        for metric in study.metrics:
+            if metric.function:
+                yield Check(f"{place}.metrics", metric.function, metric=metric)
     for dataset in study.datasets:
-        loader = configuration.settings.datasets[dataset].loader
-        if loader and configuration.is_users(f"datasets.{dataset}"):
-            yield _check(configuration, f"datasets.{dataset}", ".loader", loader)
-    for method_name in study.methods:
-        entry, method = f"methods.{method_name}", configuration.method(method_name, study)
-        overridden = method_name in study.overrides and configuration.is_users(f"studies.{name}")
-        if not (configuration.is_users(entry) or overridden):
-            continue
-        unclaimed = [*method.params, *method.grid, *method.sweep]
-        for step in method.steps:
-            prefix = f"{step.estimator.path.rpartition('.')[2].lower()}__"
-            own = [key.removeprefix(prefix) for key in unclaimed if key.startswith(prefix)]
-            unclaimed = [key for key in unclaimed if not key.startswith(prefix)]
-            params, needed = [*step.params, *own], ["fit_transform", "transform"]
-            yield _check(configuration, entry, ".steps", step.estimator, params, needed)
-        needed = ["fit", "predict"]
-        yield _check(configuration, entry, ".estimator", method.estimator, unclaimed, needed)
-        for nested in method.code()[1 + len(method.steps) :]:
-            yield _check(configuration, entry, ".params", nested)
+        settings, entry = configuration.settings.datasets[dataset], f"datasets.{dataset}"
+        for key, code in (("loader", settings.loader), ("features", settings.features)):
+            if isinstance(code, Code) and configuration.is_users(entry):
+                yield Check(f"{configuration.place(entry)}.{key}", code)
+    for method in study.methods:
+        entry = f"methods.{method}"
+        if configuration.is_users(entry) or (is_users_study and method in study.overrides):
+            yield from _method_checks(
+                configuration.place(entry), configuration.method(method, study)
+            )
 
 
-def _check(
-    configuration: "Configuration",
-    entry: str,
-    key: str,
-    reference: Any,
-    params: list[str] | None = None,
-    needed: list[str] | None = None,
-) -> dict[str, Any]:
-    return {
-        "place": f"{configuration.origins[entry]}: {entry}{key}",
-        "reference": dict(reference),
-        "params": params or [],
-        "needed": needed or [],
-    }
+def _method_checks(place: str, method: MethodSettings) -> Iterator[Check]:
+    unclaimed = [*method.params, *method.grid, *method.sweep]
+    for step in method.steps:
+        prefix = f"{step.estimator.name.lower()}__"
+        own = [key.removeprefix(prefix) for key in unclaimed if key.startswith(prefix)]
+        unclaimed = [key for key in unclaimed if not key.startswith(prefix)]
+        needed = ["fit_transform", "transform"]
+        yield Check(f"{place}.steps", step.estimator, [*step.params, *own], needed)
+    yield Check(f"{place}.estimator", method.estimator, unclaimed, ["fit", "predict"])
+    for nested in method.code()[1 + len(method.steps) :]:
+        yield Check(f"{place}.params", nested)
 
 
-def _find_problem(reference: Any, params: list[str], needed: list[str]) -> str:
-    path = reference["path"]
+def _find_problem(check: Check) -> str:
+    path = check.code.path
     try:
-        found = resolve(reference)
+        found = check.code.load()
     except ModuleNotFoundError as error:
-        hint = _suggest_module(error.name or "", reference["folder"], path)
+        hint = _suggest_module(error.name or "", check.code.folder, path)
         return f"cannot import {path}: {error}. {hint}"
     except InputError as error:
         return f"cannot import {path}: {error}"
     except (Exception, SystemExit) as error:
         return f"cannot import {path}: {type(error).__name__}: {error}"
+    if check.metric:
+        from samefold.evaluation.own_metrics import metric_function_problem  # it imports NumPy
+
+        return metric_function_problem(check.metric)
     if not callable(found):
         return f"{path} is not a class or a function."
-    if isclass(found) and (absent := [name for name in needed if not hasattr(found, name)]):
+    if isclass(found) and (absent := [name for name in check.needed if not hasattr(found, name)]):
         return f"{path} has no `{absent[0]}` method."
     accepted = signature(found).parameters
     if not any(parameter.kind is Parameter.VAR_KEYWORD for parameter in accepted.values()):
-        for param in params:
+        for param in check.params:
             # A function may return a Pipeline, whose parts are named only once it is built.
             if param.partition("__")[0] not in accepted and (isclass(found) or "__" not in param):
                 return f"{path} has no parameter '{param}'. {suggest(param, accepted)}"
@@ -120,11 +130,12 @@ def _suggest_module(missing: str, folder: str, path: str) -> str:
 
 
 def _run_checks(verdict: Path) -> None:
-    for check in json.load(sys.stdin):
-        place, path = check.pop("place"), check["reference"]["path"]
-        verdict.write_text(f"{place}: importing {path} crashed Python or did not end.")
-        if problem := _find_problem(**check):
-            verdict.write_text(f"{place}: {problem}")
+    for check in CHECKS.validate_json(sys.stdin.buffer.read()):
+        verdict.write_text(
+            f"{check.place}: importing {check.code.path} crashed Python or did not end."
+        )
+        if problem := _find_problem(check):
+            verdict.write_text(f"{check.place}: {problem}")
             sys.exit(1)
 
 

@@ -6,7 +6,7 @@ not count. An installed library counts by its version.
 
 import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
@@ -16,6 +16,8 @@ from pathlib import Path
 
 from samefold import PUBLIC_MODULES
 from samefold.hashing import digest, hash_path
+from samefold.settings.base import Code
+from samefold.settings.fits import takes_criterion
 
 SOURCE_ROOT = Path(__file__).parents[2]
 # Libraries whose results depend on others that they import themselves.
@@ -29,11 +31,12 @@ PLUMBING = {"h5py", "platformdirs", "pooch", "psutil", "pydantic", "requests", "
 class Fingerprint:
     parts: dict[str, str] = field(default_factory=dict)  # module or library: digest or version
     user_files: dict[str, str] = field(default_factory=dict)  # path: digest
+    files: list[Path] = field(default_factory=list)
 
 
 @cache
 def fingerprint(dotted_path: str, folder: str = "") -> Fingerprint:
-    """Of the module that defines `dotted_path`. A user's modules are sought in `folder` first."""
+    """Follow imports from `dotted_path`. A user's modules are sought in `folder` first."""
     found = Fingerprint()
     pending, seen = [(dotted_path, folder)], set()
     while pending:
@@ -51,6 +54,7 @@ def fingerprint(dotted_path: str, folder: str = "") -> Fingerprint:
         else:
             for module, file in _modules_along(name, root):
                 found.parts[module] = _read_once(module, file)[0]
+                found.files.append(file)
                 if top != "samefold":
                     found.user_files[str(file)] = found.parts[module]
                 near = "" if top == "samefold" else folder
@@ -59,17 +63,50 @@ def fingerprint(dotted_path: str, folder: str = "") -> Fingerprint:
 
 
 def read_digest(file: Path) -> str:
-    """Of one file as it is now."""
+    """Digest one file as it is now."""
     return _digest(file, _parse(file))
 
 
 @cache
+def may_take_criterion(estimator: Code) -> bool:
+    """Tell, without importing it, whether the study's metric may reach an estimator's `fit`."""
+    files = fingerprint(estimator.path, estimator.folder).files
+    if not files:  # an installed library
+        return not estimator.path.startswith("sklearn.")
+    return any(takes_criterion(tree) for file in files if (tree := _parse(file)))
+
+
+def library_versions(tops: Iterable[str]) -> dict[str, str]:
+    """Give the version of each package that provides one of these top-level modules."""
+    return dict(pair for top in sorted(tops) for pair in _names_and_versions(top))
+
+
+def imports_of(file: Path) -> set[str]:
+    """List the top-level modules that a file imports."""
+    names = _read_once(file.stem, file)[1] if file.is_file() else ()
+    return {name.partition(".")[0] for name in names}
+
+
 def library_version(top: str) -> str:
+    return ", ".join(version for _, version in _names_and_versions(top)) or "absent"
+
+
+@cache
+def _names_and_versions(top: str) -> list[tuple[str, str]]:
+    return [(package.name, package.version) for package in distributions_of(top)]
+
+
+@cache
+def distributions_of(top: str) -> list[metadata.Distribution]:
+    """Find the installed packages that provide a top-level module."""
     try:
-        return metadata.version(DISTRIBUTIONS.get(top, top))
+        return [metadata.distribution(DISTRIBUTIONS.get(top, top))]
     except metadata.PackageNotFoundError:
-        names = metadata.packages_distributions().get(top, []) if find_spec(top) else []
-        return ", ".join(metadata.version(name) for name in sorted(names)) or "absent"
+        names = _providers().get(top, []) if PathFinder.find_spec(top) else []
+        return [metadata.distribution(name) for name in sorted(set(names))]
+
+
+_providers = cache(metadata.packages_distributions)
 
 
 @cache

@@ -1,78 +1,105 @@
-"""One job of a run, and the receipt that shows it was finished.
+"""One job of a run, and the record of how its outputs were made.
 
-A receipt is written last. It holds the job's identity and a hash of each output, so an output
-counts only if it is whole and was made from today's data, settings and code.
+Snakemake goes by time stamps. The record lets a run go by content: it finds damaged outputs and
+changed inputs, and is not misled by a copied folder.
 """
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+
+from pydantic_core import to_json
 
 from samefold.files import write_text
-from samefold.hashing import digest, files_under, hash_path
+from samefold.limits import Limits
+from samefold.planning.resources import Cost
+from samefold.planning.usage import Usage
 
-STATE = Path(".samefold")
-PACKAGE_LINKS = STATE / "packages"
-RUN_STAMP = STATE / "started"
+STOPPED = "The job stopped: "  # in a log, what precedes the message for the user
+# A file's hash; None where the file is gone and cannot have changed.
+HashOf = Callable[[str], str | None]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Job:
     rule: str
     key: str  # the rule's wildcards, joined by "/"
     title: str
-    identity: str
-    receipt: str
+    identity: str  # of its settings and code
     outputs: list[str]
-    task: dict[str, Any]  # keyword arguments of the rule's function in `samefold.tasks`
-    needs: list[str] = field(default_factory=list)  # receipts of earlier jobs
-    watched: dict[str, str] = field(default_factory=dict)  # a user's files, as they were planned
-    cost: dict[str, Any] = field(default_factory=dict)  # for `planning.resources`
+    provenance: str  # the file that says how they were made
+    arguments: Mapping[str, object]  # of the rule's function in `samefold.tasks`
+    reads: dict[str, list[str]] = field(default_factory=dict)  # inputs whose content counts
+    awaits: dict[str, list[str]] = field(default_factory=dict)  # inputs that follow from the rest
+    code_files: dict[str, str] = field(default_factory=dict)  # a user's modules, with digests
+    limits: Limits = field(default_factory=Limits)
+    cost: Cost = field(default_factory=Cost)
+    retry: bool = False  # whether fits that ran out of time or memory are tried again
+    forced: bool = False
 
     @property
-    def file(self) -> Path:
-        return job_file(self.rule, self.key)
+    def read_files(self) -> list[str]:
+        return [file for files in self.reads.values() for file in files]
 
     @property
-    def error_file(self) -> Path:
-        return self.file.with_suffix(".error")
+    def input_files(self) -> list[str]:
+        return self.read_files + [file for files in self.awaits.values() for file in files]
 
-    def save(self) -> None:
-        text = json.dumps(vars(self))
-        if not self.file.is_file() or self.file.read_bytes() != text.encode():
-            # In place: no job reads it yet, and the next start repairs a damaged one.
-            self.file.parent.mkdir(parents=True, exist_ok=True)
-            self.file.write_bytes(text.encode())
+    def as_json(self, forced: bool = False) -> str:
+        return to_json(replace(self, forced=forced)).decode()
+
+
+@dataclass
+class Outcome:
+    """What a task tells about its work."""
+
+    files: list[str] = field(default_factory=list)  # written besides the rule's outputs
+    usage: Usage = field(default_factory=Usage)
+    remarks: list[str] = field(default_factory=list)  # for the end of every run
+    n_rows: int = 0  # of the data that it wrote
+    n_values: int = 0
+    seconds: float = 0  # that a refit on all rows is likely to take
+    data_digest: str = ""  # of the data that it fitted
+    has_errors: bool = False  # a fit raised or crashed
+    exhausted: str = ""  # the limits under which a fit ran out of time or memory
+
+
+@dataclass(frozen=True)
+class Provenance:
+    identity: str
+    read: list[str | None]  # the hashes of `Job.read_files`
+    wrote: dict[str, str]
+    outcome: Outcome
 
     @classmethod
-    def load(cls, file: Path) -> "Job":
-        return cls(**json.loads(file.read_bytes()))
-
-    def write_receipt(self, facts: dict[str, Any]) -> None:
-        outputs = [Path(output) for output in self.outputs]
-        files = [
-            file for path in outputs for file in (files_under(path) or [path]) if file.is_file()
-        ]
-        hashes = {file.as_posix(): hash_path(file) for file in files}
-        receipt = {"identity": self.identity, "hashes": hashes, "facts": facts}
-        write_text(Path(self.receipt), json.dumps(receipt))
-
-    def is_finished(self) -> bool:
+    def load(cls, file: str) -> "Provenance | None":
         try:
-            receipt = json.loads(Path(self.receipt).read_bytes())
-            return receipt["identity"] == self.identity and all(
-                hash_path(Path(file)) == expected for file, expected in receipt["hashes"].items()
-            )
+            content = json.loads(Path(file).read_bytes())
+            outcome = content.pop("outcome")
+            usage = Usage(**outcome.pop("usage"))
+            return cls(**content, outcome=Outcome(**outcome, usage=usage))
         except (OSError, ValueError, KeyError, TypeError):
+            return None
+
+    def save(self, file: str) -> None:
+        write_text(Path(file), json.dumps(asdict(self)))
+
+    def is_intact(self, hash_of: HashOf) -> bool:
+        return all(hash_of(file) == expected for file, expected in self.wrote.items())
+
+    def has_same_code(self, job: Job) -> bool:
+        return self.identity == job.identity and self.outcome.usage.is_unchanged()
+
+    def is_current(self, job: Job, hash_of: HashOf) -> bool:
+        """Whether running the job again would make the same outputs."""
+        if not self.has_same_code(job) or self.outcome.has_errors or self.wants_retry(job):
             return False
+        now = [hash_of(file) for file in job.read_files]
+        return len(now) == len(self.read) and all(
+            found in (None, then) for found, then in zip(now, self.read, strict=True)
+        )
 
-
-def job_file(rule: str, key: str) -> Path:
-    return STATE / "jobs" / rule / f"{digest(key)[:20]}.json"
-
-
-def read_facts(receipt: str) -> dict[str, Any]:
-    """What a finished job reported about its output; nothing for an unfinished one."""
-    path = Path(receipt)
-    return json.loads(path.read_bytes())["facts"] if path.is_file() else {}
+    def wants_retry(self, job: Job) -> bool:
+        exhausted = self.outcome.exhausted
+        return bool(exhausted) and (job.retry or exhausted != repr(job.limits))

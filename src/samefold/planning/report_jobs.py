@@ -1,141 +1,195 @@
 """Jobs that turn a study's fits into its results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from samefold.hashing import hash_path
-from samefold.planning.conditions import conditions_of
-from samefold.planning.data_jobs import plan_prepared, source_hash
+from samefold.limits import Limits
+from samefold.ownership import HIDDEN
 from samefold.planning.fingerprint import SOURCE_ROOT
-from samefold.planning.fit_jobs import Cell, describe_recipe
+from samefold.planning.fit_jobs import MethodFits
 from samefold.planning.job import Job
-from samefold.planning.plan import Plan, portable
+from samefold.planning.plan import RESULTS, Plan, local_name
+from samefold.planning.resources import Cost, covering
 from samefold.settings.base import Code
+from samefold.settings.description import describe_study
+from samefold.settings.fits import FitSettings
 from samefold.settings.loading import workflow_folder
 from samefold.settings.studies import StudySettings
 
-MERGED_FILES = ("scores.csv", "timings.csv", "sweeps.csv", "predictions.h5", "study.json")
-STUDY_RULES = ("merge_scores", "write_tables", "draw_figures", "save_models")
-Fits = list[tuple[Cell, str, list[Job]]]  # a method's blocks in each cell
+MERGED_FILES = ["scores.csv", "timings.csv", "sweeps.csv", "predictions.h5", "study.json"]
+OUTPUTS = {
+    "merge_scores": MERGED_FILES,
+    "write_tables": ["tables/summary.json", "tables/.page.json"],
+    "draw_figures": ["figures/.page.json"],
+    "save_models": ["models/models.json"],
+}
 
 
-def plan_reports(plan: Plan, name: str, study: StudySettings, fits: Fits) -> None:
-    blocks = [job for _, _, jobs in fits for job in jobs]
-    cells = [
-        {
-            "dataset": cell.dataset,
-            "condition": cell.condition.name,
-            "method": method,
-            "blocks": [job.outputs[0] for job in jobs],
-        }
-        for cell, method, jobs in fits
-    ]
-    data = {cell.dataset: cell.data for cell, _, _ in fits}
-    task = {
-        "description": _describe(plan, name, study),
-        "cells": cells,
-        "data": {dataset: job.outputs[0] for dataset, job in data.items()},
-    }
-    merged = _add(plan, "merge_scores", name, MERGED_FILES, task, [*blocks, *data.values()])
-    tables = _add(plan, "write_tables", name, ["tables"], {}, [merged])
+@dataclass(frozen=True, kw_only=True)
+class StoredFits:
+    """Where one method's fits on one dataset, under one condition, are stored."""
 
-    styles = [workflow_folder() / "config" / "style.mplstyle"]
+    dataset: str
+    condition: str
+    method: str
+    data: Path
+    blocks: list[Path]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    """A method that may be refitted on all of a dataset's rows."""
+
+    dataset: str
+    method: str
+    settings: FitSettings
+    prepared: Path
+    data: Path
+    features: Code | str | None
+    limits: Limits
+
+
+def plan_reports(plan: Plan, name: str, study: StudySettings, fits: list[MethodFits]) -> None:
+    merged = {"results": _plan_merge(plan, name, study, fits).outputs}
+    tables = _add(plan, "write_tables", name, reads=merged)
+
+    styles = [local_name(workflow_folder() / "config" / "style.mplstyle")]
     if own := plan.configuration.settings.style:
-        if not own.is_file():
-            raise plan.configuration.fail("style", "", f"there is no file {own}.")
-        styles.append(own)
-    task = {"figures": [dict(reference) for reference in study.figures]}
-    _add(plan, "draw_figures", name, ["figures"], task, [merged], study.figures, {"styles": styles})
+        styles.append(local_name(own))
+        plan.sources[styles[-1]] = "style"
+    _add(
+        plan,
+        "draw_figures",
+        name,
+        settings={"figures": study.figures},
+        paths={"styles": styles},
+        reads=merged | {"styles": styles},
+        code=study.figures,
+    )
     if study.save_model:
-        _plan_models(plan, name, study, fits, tables)
+        _plan_models(plan, name, study, fits, [*merged["results"], *tables.outputs])
 
 
 def plan_page(plan: Plan, studies: list[str], unfinished: dict[str, str]) -> Job:
-    """The page of `studies`, which also names the `unfinished` ones, each with its reason."""
-    needs = [job for job in plan.jobs.values() if job.rule in STUDY_RULES and job.key in studies]
-    task = {"folder": "results", "studies": studies, "unfinished": unfinished}
+    """Plan the page of `studies` and of those that earlier runs finished in this folder."""
+    planned = [job for job in plan.jobs.values() if job.rule in OUTPUTS and job.key in studies]
+    files = [file for job in planned for file in job.outputs]
+    for page in sorted(RESULTS.glob("*/index.html")):
+        if page.parent.name not in [*studies, *unfinished]:
+            shown = [page, page.with_name("study.json")]
+            files += [str(file) for file in shown if file.is_file()]
+    arguments = {"folder": RESULTS, "studies": studies, "unfinished": unfinished}
     templates = hash_path(SOURCE_ROOT / "samefold" / "report" / "templates")
-    identity = plan.identify("write_page", [task, templates, [job.identity for job in needs]])
-    outputs = ["results/index.html", "results/claims.csv"]
-    outputs += [f"results/{study}/index.html" for study in studies]
-    receipts = [job.receipt for job in needs]
-    receipt = "results/.page.receipt"
     return Job(
-        "write_page", "", "write the page", identity.digest, receipt, outputs, task, receipts
+        rule="write_page",
+        key="",
+        title="write the page",
+        identity=plan.identify("write_page", [arguments, templates, files]).digest,
+        outputs=[f"{RESULTS}/index.html", f"{RESULTS}/claims.csv"],
+        provenance=f"{RESULTS}/{HIDDEN}/write_page.json",
+        arguments=arguments,
+        reads={"studies": files},
     )
 
 
-def _plan_models(plan: Plan, name: str, study: StudySettings, fits: Fits, tables: Job) -> None:
-    """Each dataset's candidates, under the study's first condition."""
-    first, code, needs = conditions_of(study)[0], [], [tables]
-    datasets: dict[str, dict[str, Any]] = {}
-    for cell, method, jobs in fits:
-        if cell.condition == first and study.save_model in (True, method):
-            settings = plan.configuration.method(method, study)
-            code += describe_recipe(plan, study, cell.dataset, settings)[1]
-            needs.append(cell.data)
-            datasets.setdefault(cell.dataset, {})[method] = jobs[0].task
-    sources = {
-        dataset: plan.configuration.settings.datasets[dataset].model_dump(include={"features"})
-        | {"prepared": plan_prepared(plan, dataset).outputs[0]}
-        for dataset in datasets
+def _plan_merge(plan: Plan, name: str, study: StudySettings, fits: list[MethodFits]) -> Job:
+    configuration = plan.configuration
+    description = describe_study(
+        name,
+        study,
+        seed=configuration.settings.seed,
+        datasets=configuration.settings.datasets,
+        methods={method: configuration.method(method, study) for method in study.methods},
+        reduced=study != configuration.study(name, protocol="full"),
+        styles=plan.styles,
+    )
+    stored = [
+        StoredFits(
+            dataset=fit.trial.dataset,
+            condition=fit.trial.condition.name,
+            method=fit.method,
+            data=Path(fit.trial.data.outputs[0]),
+            blocks=[Path(job.outputs[0]) for job in fit.blocks],
+        )
+        for fit in fits
+    ]
+    reads = {
+        "blocks": [job.outputs[0] for fit in fits for job in fit.blocks],
+        "data": list(dict.fromkeys(fit.trial.data.outputs[0] for fit in fits)),
     }
-    task = {"condition": first.name, "candidates": datasets, "sources": sources}
-    _add(plan, "save_models", name, ["models"], task, needs, code)
+    return _add(
+        plan,
+        "merge_scores",
+        name,
+        settings={"description": description, "study": study, "fits": stored},
+        paths={"stored_work": plan.stored_work(reads["blocks"])},
+        reads=reads,
+        code=[metric.function for metric in study.metrics if metric.function],
+    )
+
+
+def _plan_models(
+    plan: Plan, name: str, study: StudySettings, fits: list[MethodFits], ranking: list[str]
+) -> None:
+    """Models are saved under the study's first condition."""
+    first = fits[0].trial.condition
+    fits = [f for f in fits if f.trial.condition == first and study.save_model in (True, f.method)]
+    candidates = [
+        Candidate(
+            dataset=fit.trial.dataset,
+            method=fit.method,
+            settings=fit.settings,
+            prepared=Path(fit.trial.prepared.outputs[0]),
+            data=Path(fit.trial.data.outputs[0]),
+            features=plan.configuration.settings.datasets[fit.trial.dataset].features,
+            limits=fit.blocks[0].limits,
+        )
+        for fit in fits
+        if fit.blocks
+    ]
+    blocks = [job for fit in fits for job in fit.blocks[:1]]
+    reads = {"ranking": ranking}
+    for part in ("data", "watched"):
+        reads[part] = list(dict.fromkeys(file for job in blocks for file in job.reads[part]))
+    _add(
+        plan,
+        "save_models",
+        name,
+        settings={"candidates": candidates},
+        reads=reads,
+        code=[reference for fit in fits for reference in fit.settings.code()],
+        cost=covering([job.cost for job in blocks], len(study.datasets), timed_in=ranking[0]),
+        limits=Limits(memory_gb=max((job.limits.memory_gb or 0 for job in blocks), default=0)),
+    )
 
 
 def _add(
     plan: Plan,
     rule: str,
     study: str,
-    outputs: Sequence[str],
-    task: dict[str, Any],
-    needs: list[Job],
+    *,
+    reads: dict[str, list[str]],
+    settings: Mapping[str, object] | None = None,
+    paths: Mapping[str, list[str]] | None = None,
     code: Sequence[Code] = (),
-    files: dict[str, list[Path]] | None = None,
+    cost: Cost | None = None,
+    limits: Limits | None = None,
 ) -> Job:
-    """`files` reach the task as paths, and its identity as contents."""
-    folder, files = f"results/{study}", files or {}
-    contents = [hash_path(file) for listed in files.values() for file in listed]
-    identity = plan.identify(rule, [task, contents, [job.identity for job in needs]], code)
-    paths = {keyword: [str(file) for file in listed] for keyword, listed in files.items()}
-    return plan.add(
-        Job(
-            rule=rule,
-            key=study,
-            title=f"{rule.replace('_', ' ')} of {study}",
-            identity=identity.digest,
-            receipt=f"{folder}/.{rule}.receipt",
-            outputs=[f"{folder}/{output}" for output in outputs],
-            task=task | paths | {"folder": folder},
-            needs=list(dict.fromkeys(job.receipt for job in needs)),
-            watched=identity.user_files,
-        )
+    """`settings` and `paths` are the task's arguments. Only the first count in its identity."""
+    folder, identity = f"{RESULTS}/{study}", plan.identify(rule, settings, code)
+    job = Job(
+        rule=rule,
+        key=study,
+        title=f"{rule.replace('_', ' ')} of {study}",
+        identity=identity.digest,
+        outputs=[f"{folder}/{output}" for output in OUTPUTS[rule]],
+        provenance=f"{folder}/{HIDDEN}/{rule}.json",
+        arguments={"folder": folder, **(settings or {}), **(paths or {})},
+        reads=reads,
+        code_files=identity.code_files,
+        cost=cost or Cost(),
+        limits=limits or Limits(),
     )
-
-
-def _describe(plan: Plan, name: str, study: StudySettings) -> dict[str, Any]:
-    """study.json, before the merge adds what it finds in the data."""
-    configuration = plan.configuration
-    full = configuration.study(name, protocol="full")
-    datasets = {
-        dataset: configuration.settings.datasets[dataset].model_dump(
-            include={"basis", "credit", "terms", "scale", "features"}
-        )
-        | {"sha256": source_hash(plan, dataset)}
-        for dataset in study.datasets
-    }
-    methods = {m: configuration.method(m, study).model_dump(mode="json") for m in study.methods}
-    return portable(
-        {
-            "name": name,
-            "seed": configuration.settings.seed,
-            "reduced": study != full,
-            "settings": study.model_dump(mode="json", exclude={"full", "overrides"}),
-            "datasets": datasets,
-            "conditions": {c.name: c.describe() for c in conditions_of(study)},
-            "methods": methods,
-            "styles": {method: plan.styles[method] for method in study.methods},
-        }
-    )
+    return plan.add(job)

@@ -1,83 +1,83 @@
-"""The start of a run: one run per folder, and no trust in outputs without a good receipt."""
+"""Planning a run, which only reads, and starting it."""
 
 import fcntl
 import sys
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from samefold.errors import InputError
-from samefold.files import replacing, write_text
+from samefold.errors import InputError, suggest
+from samefold.files import replacing
 from samefold.hashing import hash_path
-from samefold.migration import STUDY_FILES, TOP_FILES, adopt
-from samefold.ownership import refuse_foreign
+from samefold.limits import require_file_size
+from samefold.migration import TOP_FILES, adopt, is_format_1
+from samefold.ownership import HIDDEN, refuse_foreign
 from samefold.planning.build import build_plan
+from samefold.planning.cleaning import note_stored_work
 from samefold.planning.code_check import check_code
 from samefold.planning.fingerprint import SOURCE_ROOT
-from samefold.planning.job import PACKAGE_LINKS, RUN_STAMP, STATE, Job, read_facts
-from samefold.planning.plan import Plan
+from samefold.planning.job import Provenance
+from samefold.planning.plan import RESULTS, Plan
+from samefold.planning.report_jobs import MERGED_FILES
 from samefold.settings.loading import load_configuration
 
+PACKAGE_LINKS = Path(HIDDEN, "packages")
+USUAL_FILES = {
+    "merge_scores": MERGED_FILES,
+    "write_tables": ["tables/summary.json", "tables/overview.tex", "tables/accuracy.tex"],
+    "draw_figures": ["figures/scores.png", "figures/scores.pdf"],
+    "save_models": ["models/models.json"],
+    "write_page": ["index.html"],
+}
 _held_locks: list[IO[str]] = []
 
 
-def start_run(
-    overlays: Sequence[Path], command_line: Mapping[str, Any], conda: Path | None
+def plan_run(
+    overlays: Sequence[Path], command_line: Mapping[str, object], conda: Path | None, checks: bool
 ) -> Plan:
-    """Plan the run, and remove the receipt of each job that has to run, as Snakemake's cue."""
+    """A cluster job plans again, without the `checks`."""
     configuration = load_configuration(overlays, command_line)
-    _lock_folder()
     plan = build_plan(configuration, hash_path(conda) if conda else "")
-    adopt(Path("results"))
-    refuse_foreign(Path("results"), "write_page", TOP_FILES)
-    for study in configuration.selected_studies():
-        for writer in ("merge_scores", "write_page"):
-            refuse_foreign(Path("results", study), writer, STUDY_FILES[writer])
-    if conda:
-        _link_package()
-    finished = {job.receipt for job in plan.jobs.values() if job.is_finished()}
-    retried = [
-        job
-        for job in plan.of_rule("fit_block")
-        if job.receipt in finished and _deserves_retry(job, configuration.settings.retry)
-    ]
-    finished -= {job.receipt for job in retried}
-    for job in plan.jobs.values():
-        # A report is out of date once anything it read has been made again.
-        is_report = job.receipt.startswith("results/") and job.rule != "fit_block"
-        if is_report and any(r.startswith("results/") and r not in finished for r in job.needs):
-            finished.discard(job.receipt)
-
-    unfinished = [job for job in plan.jobs.values() if job.receipt not in finished]
-    check_code(configuration, [job.key for job in unfinished if job.rule == "draw_figures"])
-    for job in unfinished:
-        Path(job.receipt).unlink(missing_ok=True)
-    for job in retried:
-        Path(job.outputs[0]).replace(f"{job.outputs[0]}.earlier")
-    for job in plan.jobs.values():
-        job.save()
-        job.error_file.unlink(missing_ok=True)
-    write_text(RUN_STAMP, str(time.time_ns()))
+    if checks:
+        _refuse_foreign_files(configuration.selected_studies())
+        changed = []
+        for job in [*plan.of_rule("merge_scores"), *plan.of_rule("draw_figures")]:
+            provenance = Provenance.load(job.provenance)
+            if not provenance or provenance.identity != job.identity:
+                changed.append(job.key)
+        check_code(configuration, list(dict.fromkeys(changed)))
     return plan
 
 
-def _deserves_retry(job: Job, asked: bool) -> bool:
-    """Fits that ran out of time or memory are tried again on request, or under other limits."""
-    facts = read_facts(job.receipt)
-    return facts["retryable"] and (asked or facts["limits"] != job.task["limits"])
+def require_sources(plan: Plan, has_rule: Callable[[str], bool]) -> None:
+    """Every file that a dataset names is there, or one of the user's rules makes it."""
+    for file, entry in plan.sources.items():
+        path = Path(file)
+        if file in plan.makers:
+            problem = f"{file} is one of the files that this run writes. Move it elsewhere."
+            raise plan.configuration.fail(entry, "", problem)
+        if path.is_file() or path.is_dir():
+            require_file_size(path)
+        elif not has_rule(file):
+            hint = suggest(path.name, (neighbour.name for neighbour in path.parent.glob("*")))
+            raise plan.configuration.fail(entry, "", f"there is no file {path}. {hint}")
 
 
-def _link_package() -> None:
-    """Let a conda environment import this Samefold, without the libraries installed beside it."""
-    with replacing(PACKAGE_LINKS / "samefold") as link:
-        link.symlink_to(SOURCE_ROOT / "samefold")
+def start_run(plan: Plan) -> None:
+    lock_folder()
+    adopt(RESULTS)
+    for job in plan.of_rule("merge_scores"):
+        note_stored_work(RESULTS / job.key, plan.stored_work(job.input_files))
+    if plan.environment:
+        # This lets a conda environment import Samefold, without the libraries installed beside it.
+        with replacing(PACKAGE_LINKS / "samefold") as link:
+            link.symlink_to(SOURCE_ROOT / "samefold")
 
 
-def _lock_folder() -> None:
+def lock_folder() -> None:
     """The system drops this lock however the process ends, so there is never one to remove."""
-    STATE.mkdir(exist_ok=True)
-    lock = (STATE / "lock").open("w")
+    Path(HIDDEN).mkdir(exist_ok=True)
+    lock = Path(HIDDEN, "lock").open("w")  # noqa: SIM115 (held until the process ends)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -90,3 +90,13 @@ def _lock_folder() -> None:
             file=sys.stderr,
         )
     _held_locks.append(lock)
+
+
+def _refuse_foreign_files(studies: list[str]) -> None:
+    """Stop early for the usual names. Each writer checks all of its own before it writes."""
+    if not any(is_format_1(folder) for folder in RESULTS.glob("*/")):
+        refuse_foreign(RESULTS, "write_page", TOP_FILES)
+    for study in studies:
+        if not is_format_1(RESULTS / study):
+            for writer, names in USUAL_FILES.items():
+                refuse_foreign(RESULTS / study, writer, names)

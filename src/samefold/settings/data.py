@@ -1,9 +1,11 @@
 """Settings of downloads and datasets."""
 
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    BeforeValidator,
     Field,
     JsonValue,
     PositiveInt,
@@ -12,11 +14,27 @@ from pydantic import (
     model_validator,
 )
 
+from samefold.errors import suggest
 from samefold.settings.base import DottedPath, LocalPath, Section
 from samefold.settings.reading import ReadSettings
 
+BUILT_IN_FEATURES = ("hrrp", "image_views")
 Scale = Literal["standard", "views", "tfidf", "none"]
 Basis = Literal["paper", "stand-in", "simulation"]
+
+
+def _built_in_or_dotted(given: Any) -> Any:
+    if isinstance(given, str) and "." not in given and given not in BUILT_IN_FEATURES:
+        raise ValueError(
+            f"'{given}' is neither built in nor a dotted path such as my_file.my_function. "
+            + suggest(given, BUILT_IN_FEATURES)
+        )
+    return given
+
+
+Features = Annotated[
+    Literal["hrrp", "image_views"] | DottedPath, BeforeValidator(_built_in_or_dotted)
+]
 
 
 class Download(Section):
@@ -33,13 +51,14 @@ class Download(Section):
             raise ValueError("give either `url` or `wheel`")
         if self.file_list and not self.file_list.is_file():
             raise ValueError(f"there is no file {self.file_list}")
-        if not self.listing():
+        if not self.listing:
             raise ValueError("give `files` or `file_list`")
-        for name, _, _ in self.listing():
+        for name, _, _ in self.listing:
             if name.startswith("/") or ".." in PurePosixPath(name).parts:
                 raise ValueError(f"the file name '{name}' leads outside the download's folder")
         return self
 
+    @cached_property
     def listing(self) -> list[list[str]]:
         lines = self.file_list.read_text().splitlines() if self.file_list else []
         return [[name, sha256, name] for name, sha256 in self.files.items()] + [
@@ -55,7 +74,7 @@ class DatasetSettings(ReadSettings):
     views: list[PositiveInt] | dict[str, PositiveInt] | None = None
     min_class_size: PositiveInt | None = None
     max_rows: PositiveInt | None = None
-    features: Literal["hrrp", "image_views"] | None = None
+    features: Features | None = None
     scale: Scale | None = None
     seed_name: str | None = None  # stands for the dataset's name in seeds, so it can be renamed
     duplicates: Literal["together", "apart"] | None = None

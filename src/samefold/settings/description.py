@@ -170,7 +170,10 @@ def describe_study(
             )
             for condition in conditions_of(study)
         },
-        "methods": {method: methods[method].model_dump(mode="json") for method in study.methods},
+        "methods": {
+            method: methods[method].model_dump(mode="json", exclude={"watch"})
+            for method in study.methods
+        },
         "styles": {method: styles[method] for method in study.methods},
         "own_metrics": {m.name: m.declaration() for m in study.metrics if m.function},
     }

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from samefold import SNAKEFILE
 from samefold.errors import InputError, suggest
 from samefold.settings.methods import MethodSettings
 from samefold.settings.parsing import read_yaml, validate
@@ -13,15 +14,12 @@ from samefold.settings.schema import Settings
 from samefold.settings.studies import StudySettings
 
 CATALOGUES = ("downloads", "datasets", "suites", "methods", "studies")
-USUAL_METRICS = ("accuracy", "balanced_accuracy", "macro_f1")
 OVERLAYS = ("full.yaml", "test.yaml")  # in config/, but used only on request
 COMMAND_LINE = Path("--config")
 
 
 def workflow_folder() -> Path:
-    """Where the Snakefile is: inside an installed package, or at the top of a checkout."""
-    package = Path(__file__).parents[1]
-    return package / "workflow" if (package / "workflow").is_dir() else package.parents[1]
+    return Path(SNAKEFILE).parent
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,10 @@ class Configuration:
     origins: Mapping[str, Path]  # "run" or "methods.mine": the file that set it
 
     def fail(self, entry: str, key: str, problem: str) -> InputError:
-        return InputError(f"{self.origins[entry]}: {entry}{key}: {problem}")
+        return InputError(f"{self.place(entry)}{key}: {problem}")
+
+    def place(self, entry: str) -> str:
+        return f"{self.origins[entry]}: {entry}"
 
     def is_users(self, entry: str) -> bool:
         return not self.origins[entry].is_relative_to(workflow_folder() / "config")
@@ -62,8 +63,8 @@ class Configuration:
         for key, chosen in (("reference", study.reference), ("save_model", study.save_model)):
             if isinstance(chosen, str):
                 self.require(entry, f".{key}", "method", [chosen], study.methods)
-        if not study.metrics:
-            self.require(entry, ".metric", "metric", [study.metric], USUAL_METRICS)
+        if problem := study.metric_problem():
+            raise self.fail(entry, ".metric", problem)
         for position, claim in enumerate(study.claims):
             key = f".claims.{position}"
             self.require(entry, key, "method", claim.named_methods(), study.methods + full.methods)

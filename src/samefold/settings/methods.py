@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from samefold.limits import MAX_GRID_SETTINGS
-from samefold.settings.base import Code, DottedPath, OneOrMore, Section
+from samefold.settings.base import Code, DottedPath, LocalPath, OneOrMore, Section
 
 if TYPE_CHECKING:
     from samefold.settings.fits import FitSettings
@@ -59,6 +59,7 @@ class MethodSettings(MethodOverride):
     estimator: DottedPath
     steps: list[Annotated[Step, BeforeValidator(_from_dotted_path)]] = []
     inputs: dict[Literal["universum", "blocks"], dict[str, JsonValue]] = {}
+    watch: Annotated[list[LocalPath], OneOrMore] = []  # files that compiled code reads
     label: str | None = None
     description: str = ""
     threads: PositiveInt = 1

@@ -1,5 +1,6 @@
 from pathlib import Path
-from typing import Any
+
+from pydantic import JsonValue
 
 from samefold.datasets.store import load_dataset
 from samefold.evaluation.inputs import make_input
@@ -8,21 +9,21 @@ from samefold.storage import save_arrays
 
 
 def choose_universum(
-    data: str,
-    splits: str,
+    data: Path,
+    splits: Path,
     views: list[str | int],
     scale: str | None,
-    declared: dict[str, Any],
+    options: dict[str, JsonValue],
     seed: int,
-    output: str,
+    output: Path,
 ) -> None:
-    """Pairs of positions among each split's training rows, under `<repeat>/<fold>`."""
-    dataset = load_dataset(Path(data))
+    """Store pairs of positions among each split's training rows, under `<repeat>/<fold>`."""
+    dataset = load_dataset(data)
     scale, dataset = scale or dataset.default_scale, dataset.select_views(views)
     pairs = {
         f"{split.repeat}/{split.fold}": make_input(
-            "universum", declared, dataset.take(split.train), scale, seed_of(seed, split)
+            "universum", options, dataset.take(split.train), scale, seed_of(seed, split)
         )
-        for split in load_splits(Path(splits))
+        for split in load_splits(splits)
     }
-    save_arrays(Path(output), pairs)
+    save_arrays(output, pairs)

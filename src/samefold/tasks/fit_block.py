@@ -1,59 +1,92 @@
-import errno
 import os
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from samefold.datasets.dataset import Dataset
 from samefold.datasets.store import load_dataset
-from samefold.evaluation.fitting import OUT_OF_MEMORY, Fitter, load_method
-from samefold.evaluation.records import Record, load_block, save_block
+from samefold.evaluation.fitting import load_fitter
+from samefold.evaluation.records import OUT_OF_MEMORY, Record, load_block, save_block
 from samefold.evaluation.splits import Split, load_splits
-from samefold.evaluation.supervision import Limits, supervise
-from samefold.importing import Reference, resolve
+from samefold.hashing import digest, hash_array, hash_file
+from samefold.planning.fingerprint import library_versions
+from samefold.planning.job import Job, Outcome, Provenance
+from samefold.settings.fits import FitSettings
 from samefold.storage import load_arrays
+from samefold.tasks.supervision import Supervisor
+
+NOT_CONTENT = ("notes", "reading", "label_name")
 
 
 def fit_block(
-    data: str,
-    splits: str,
+    settings: FitSettings,
+    data: Path,
+    splits: Path,
+    inputs: dict[str, Path],
+    isolated: bool,
     start: int,
     stop: int,
-    views: list[str | int],
-    recipe: dict[str, Any],
-    inputs: dict[str, str],
-    metrics: list[Reference],
-    keep: list[Reference],
-    probabilities: bool,
-    method_seed: int,
-    split_seed: int,
-    limits: dict[str, Any],
-    output: str,
-) -> dict[str, Any]:
-    whole = load_dataset(Path(data))
-    whole.select_views(views)  # an unknown view is the study's error, not a method's
-    stored = {keyword: load_arrays(Path(file)) for keyword, file in inputs.items()}
+    output: Path,
+    job: Job,
+    earlier: Provenance | None,
+) -> Outcome:
+    """`earlier` is given if the output holds fits by the same code, which may then be kept."""
+    dataset, wanted = load_dataset(data), load_splits(splits, start, stop)
+    dataset.select_views(settings.views)  # an unknown view is the study's error, not a method's
+    stored = {keyword: load_arrays(file) for keyword, file in inputs.items()}
+    watched = [hash_file(file) for file in job.reads["watched"]]
+    content = digest(_content(dataset), [_content_of_split(split) for split in wanted], watched)
 
     def begin() -> Callable[[Split], Record]:
-        method, dataset = load_method(recipe, whole, views)
-        for reference in [*metrics, *keep]:
-            resolve(reference)
-        fitter = Fitter(method, dataset, method_seed, split_seed, metrics, keep, probabilities)
+        fitter = load_fitter(settings, dataset)
         return lambda split: fitter.run(split, _inputs_of(split, stored))
 
-    # A block that is tried again keeps what did not run out of time or memory.
-    earlier = Path(f"{output}.earlier")
-    kept = [r for r in load_block(earlier) if not r.retryable] if earlier.exists() else []
+    kept, outcome = [], Outcome(data_digest=content)
+    if earlier and earlier.outcome.data_digest == content:
+        kept = _still_valid(load_block(output), earlier.wants_retry(job))
+        outcome.usage = earlier.outcome.usage
     done = {(record.repeat, record.fold) for record in kept}
-    pending = [split for split in load_splits(Path(splits), start, stop) if split[:2] not in done]
-    records = kept + supervise(begin, pending, Limits(**limits))
-    if any(os.strerror(errno.ENOSPC) in record.message for record in records):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    supervisor = Supervisor(begin, job.limits, isolated)
+    records = supervisor.run([split for split in wanted if split[:2] not in done])
     if _may_ask_for_more() and any(r.message.startswith(OUT_OF_MEMORY) for r in records):
-        save_block(earlier, records)
         raise MemoryError("it needs more memory than its cluster job was given")
-    save_block(Path(output), sorted(records, key=lambda record: (record.repeat, record.fold)))
-    earlier.unlink(missing_ok=True)
-    return {"retryable": any(record.retryable for record in records), "limits": limits}
+    versions = library_versions(supervisor.sightings.libraries())
+    for record in records:
+        record.libraries = versions
+    outcome.usage.add(supervisor.sightings.usage(job))
+
+    records = sorted(kept + records, key=lambda record: (record.repeat, record.fold))
+    save_block(output, records)
+    outcome.has_errors = any(r.status != "ok" and not r.retryable for r in records)
+    if any(record.retryable for record in records):
+        outcome.exhausted = repr(job.limits)
+    return outcome
+
+
+def _still_valid(records: list[Record], retries: bool) -> list[Record]:
+    """A fit that raised is no result. One that ran out of time or memory stands until a retry."""
+    return [r for r in records if r.status == "ok" or (r.retryable and not retries)]
+
+
+def _content(dataset: Dataset) -> list[object]:
+    """List what a fit can see of the data, without the remarks on how it was read."""
+    values = [getattr(dataset, f.name) for f in fields(dataset) if f.name not in NOT_CONTENT]
+    return [_plain(value) for value in values]
+
+
+def _content_of_split(split: Split) -> list[str]:
+    return [hash_array(split.train), hash_array(split.test)]
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, dict):
+        return [[str(key), _plain(item)] for key, item in value.items()]
+    if hasattr(value, "indptr"):
+        return [value.shape, *map(hash_array, (value.data, value.indices, value.indptr))]
+    return hash_array(value) if isinstance(value, np.ndarray) else value
 
 
 def _may_ask_for_more() -> bool:

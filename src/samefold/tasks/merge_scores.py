@@ -1,44 +1,73 @@
 from collections import Counter
-from importlib.metadata import version
 from pathlib import Path
-from platform import python_version
-from typing import Any
 
-from samefold import __version__
-from samefold.evaluation.merging import save_results
-from samefold.evaluation.records import load_block
-from samefold.ownership import publishing
-from samefold.storage import load_arrays, load_description
-
-LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "snakemake")
+from samefold.errors import InputError
+from samefold.evaluation.records import Record, load_block
+from samefold.evaluation.scoring import DataSummary, Series, score_study
+from samefold.hashing import hash_path
+from samefold.ownership import published, publishing
+from samefold.planning.cleaning import note_stored_work
+from samefold.planning.job import Outcome, Provenance
+from samefold.planning.report_jobs import StoredFits
+from samefold.settings.description import StudyDescription
+from samefold.settings.studies import StudySettings
+from samefold.storage import load_description
 
 
 def merge_scores(
-    folder: str, description: dict[str, Any], cells: list[dict[str, Any]], data: dict[str, str]
-) -> dict[str, int]:
-    groups = {}
-    for name, file in data.items():
-        description["datasets"][name] |= load_description(Path(file))["summary"]
-        if description["datasets"][name]["n_groups"]:
-            groups[name] = load_arrays(Path(file), only=["groups"])["groups"]
-    description["versions"] = {"samefold": __version__, "python": python_version()}
-    description["versions"] |= {library: version(library) for library in LIBRARIES}
-    records, description["failures"] = {}, []
-    for cell in cells:
-        blocks = {Path(block): load_block(Path(block)) for block in cell.pop("blocks")}
-        records[tuple(cell.values())] = [record for held in blocks.values() for record in held]
-        description["failures"] += [
-            cell
-            | {key: getattr(record, key) for key in ("repeat", "fold", "status", "message")}
-            | {
-                "retryable": record.retryable,
-                "log": str(block.with_suffix(".log").relative_to(folder)),
-            }
-            for block, held in blocks.items()
-            for record in held
-            if record.status != "ok"
-        ]
-    with publishing(Path(folder), "merge_scores") as staging:
-        save_results(staging, description, records, groups)
-    counts = Counter(record.status for held in records.values() for record in held)
-    return {status: counts[status] for status in ("ok", "failed", "timeout")}
+    folder: Path,
+    description: StudyDescription,
+    study: StudySettings,
+    fits: list[StoredFits],
+    stored_work: list[str],
+) -> Outcome:
+    _require_same_data(fits)
+    files = {fit.dataset: fit.data for fit in fits}
+    for name, file in files.items():
+        source = {"sha256": load_description(file)["reading"]["sha256"]}
+        description.datasets[name] = description.datasets[name].model_copy(update=source)
+    data = {name: DataSummary.read(file) for name, file in files.items()}
+    records = {Series(f.dataset, f.condition, f.method): _load(f.blocks, folder) for f in fits}
+    with publishing(folder, "merge_scores") as staging:
+        score_study(description, study, data, records).write(staging)
+    note_stored_work(folder, stored_work)
+    return Outcome(
+        files=published(folder, "merge_scores"),
+        remarks=[_count(folder, [record for held in records.values() for record in held])],
+        seconds=max(map(_refit_seconds, records.values())) * len(data),
+    )
+
+
+def _require_same_data(fits: list[StoredFits]) -> None:
+    """Prepared data that was deleted comes back the same, unless a user's code draws at random."""
+    hashes = {file: hash_path(file) for file in {fit.data for fit in fits}}
+    for fit in fits:
+        for block in fit.blocks:
+            made = Provenance.load(str(block.with_suffix(".json")))
+            if made and hashes[fit.data] not in made.read:
+                raise InputError(f"Dataset '{fit.dataset}' has changed since its fits. Run again.")
+
+
+def _load(blocks: list[Path], folder: Path) -> list[Record]:
+    records = []
+    for block in blocks:
+        for record in load_block(block):
+            record.log = str(block.with_suffix(".log").relative_to(folder))
+            records.append(record)
+    return records
+
+
+def _count(folder: Path, records: list[Record]) -> str:
+    counts = Counter(record.status for record in records)
+    line = f"{folder.name}: {counts['ok']} fits ok, {counts['failed']} failed, "
+    line += f"{counts['timeout']} timed out."
+    if counts["ok"] < len(records):
+        line += f" Reasons are in {folder / 'scores.csv'}."
+    return line
+
+
+def _refit_seconds(records: list[Record]) -> float:
+    """Estimate a fit on all rows, taking time to grow with the square of their number."""
+    return max(
+        (sum(r.seconds.values()) * (1 + r.n_test / r.n_train) ** 2 for r in records), default=0
+    )

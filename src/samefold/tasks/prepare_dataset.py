@@ -1,29 +1,42 @@
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.prepare import finish_dataset
-from samefold.datasets.store import save_dataset
+from samefold.datasets.readers.read import read_dataset
 from samefold.errors import InputError
 from samefold.hashing import hash_path
-from samefold.importing import Reference, resolve
+from samefold.planning.job import Outcome
+from samefold.settings.data import DatasetSettings
+from samefold.settings.reading import Column
+from samefold.tasks.storing import store_dataset
 
 
 def prepare_dataset(
     name: str,
-    source: str | None,
+    source: Path | None,
+    settings: DatasetSettings,
+    split_columns: list[Column],
     sha256: str | None,
-    loader: Reference,
-    params: dict[str, Any],
-    finish: dict[str, Any],
-    output: str,
-) -> dict[str, int]:
-    dataset = resolve(loader)(*([Path(source)] if source else []), **params)
-    if not isinstance(dataset, Dataset):
-        raise InputError(f"{loader['path']} must return a samefold.datasets.dataset.Dataset.")
-    if source and sha256 and hash_path(Path(source)) != sha256:
+    output: Path,
+) -> Outcome:
+    """`sha256` is given for a download. A user's own file is hashed here."""
+    own_file = source if sha256 is None else None
+    before = own_file and hash_path(own_file)
+    if settings.loader:
+        dataset = settings.loader.load()(*([source] if source else []), **settings.params)
+        if not isinstance(dataset, Dataset):
+            raise InputError(
+                f"{settings.loader.path} must return a samefold.datasets.dataset.Dataset."
+            )
+    else:
+        assert source
+        dataset = read_dataset(source, **settings.read_options(), extras=split_columns)
+    if own_file and hash_path(own_file) != before:
         raise InputError(f"{source} changed during the run. Run again to use the new data.")
+    finish = settings.model_dump(include={"views", "resize", "min_class_size", "max_rows"})
     dataset = finish_dataset(dataset, source or name, **finish)
     for note in dataset.notes:
         print(note)
-    return save_dataset(Path(output), dataset)
+    reading = dataset.reading | {"sha256": sha256 or before}
+    return store_dataset(output, replace(dataset, reading=reading))

@@ -1,23 +1,15 @@
 from pathlib import Path
 
-from samefold.files import write_text
-from samefold.ownership import publishing
-from samefold.report.page import load_study, render
-from samefold.report.spreadsheet import csv_text
-
-CLAIM_COLUMNS = ("claim", "paper", "measured", "verdict", "interval", "basis", "repeats", "note")
+from samefold.ownership import published, publishing
+from samefold.planning.job import Outcome
+from samefold.report.page import write_study_page, write_top_page
 
 
-def write_page(folder: str, studies: list[str], unfinished: dict[str, str]) -> None:
-    loaded = [load_study(Path(folder, name)) for name in studies]
-    for name, study in zip(studies, loaded, strict=True):
-        with publishing(Path(folder, name), "write_page") as staging:
-            write_text(staging / "index.html", render([study], {}, in_study_folder=True))
-    rows = [
-        [study["name"], *(claim[column] for column in CLAIM_COLUMNS)]
-        for study in loaded
-        for claim in study["tables"]["claims"]
-    ]
-    with publishing(Path(folder), "write_page") as staging:
-        write_text(staging / "claims.csv", csv_text([["study", *CLAIM_COLUMNS], *rows]))
-        write_text(staging / "index.html", render(loaded, unfinished, in_study_folder=False))
+def write_page(folder: Path, studies: list[str], unfinished: dict[str, str]) -> Outcome:
+    for name in [*studies, *unfinished]:
+        with publishing(folder / name, "write_page") as staging:
+            if name in studies:  # an unfinished study's page is withdrawn, as it is out of date
+                write_study_page(folder / name, staging)
+    with publishing(folder, "write_page") as staging:
+        write_top_page(folder, staging, studies, unfinished)
+    return Outcome(files=[f for name in studies for f in published(folder / name, "write_page")])

@@ -1,9 +1,13 @@
-"""A warm start for local jobs.
+"""A warm start for local jobs, which changes no result.
 
-Importing the numerical libraries takes longer than most jobs. So a local run keeps one process
-that has imported them, and each job runs in a fork of it while its script waits. That process
-holds libraries only, never a method's code, and ends with the run. Jobs on a cluster, in a conda
+Importing the numerical libraries takes longer than most jobs. So a local run keeps two processes
+that have imported them, one for fits and one for the rest, and each job runs in a fork of one while
+its command waits. They hold no method's code, and end with the run. Jobs on a cluster, in a conda
 environment or with several threads start as ordinary processes.
 """
 
-ADDRESS_VARIABLE = "SAMEFOLD_WARM_ADDRESS"
+FOLDER_VARIABLE = "SAMEFOLD_WARM_FOLDER"
+
+
+def server_of(rule: str) -> str:
+    return "fits" if rule in ("fit_block", "save_models") else "others"

@@ -1,4 +1,4 @@
-"""The process that holds the libraries and forks for each job."""
+"""The processes that hold the libraries and fork for each job."""
 
 import atexit
 import gc
@@ -12,14 +12,16 @@ import sys
 import tempfile
 import threading
 import traceback
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 from samefold.files import remove
 from samefold.processes import exit_with_descendants, exit_with_parent
-from samefold.warm import ADDRESS_VARIABLE
+from samefold.warm import FOLDER_VARIABLE, server_of
 
 THREAD_VARIABLES = (
     "OMP_NUM_THREADS",
@@ -29,85 +31,86 @@ THREAD_VARIABLES = (
     "NUMEXPR_NUM_THREADS",
     "NUMBA_NUM_THREADS",
 )
-FOR_DATA = ("numpy", "numpy.random", "h5py", "PIL.Image")
-FOR_FITS = ("sklearn.base", "sklearn.utils.multiclass", "sklearn.svm", "sklearn.cluster", "numba")
-LIBRARIES = {
-    "fit_block": (*FOR_DATA, *FOR_FITS),
-    "save_models": (*FOR_DATA, *FOR_FITS),
-    "write_tables": (*FOR_DATA, "pandas"),
-    "draw_figures": (*FOR_DATA, "pandas", "matplotlib.figure"),
-}
+FOR_METHODS = ("sklearn.base", "sklearn.utils.multiclass", "sklearn.svm", "sklearn.cluster")
 
 
-def start_server() -> None:
-    """Start it for the jobs of this process."""
+def start_servers(rules: Sequence[str]) -> None:
+    """Start them for this process's jobs, which are of these rules, in about this order."""
     folder = Path(tempfile.mkdtemp(prefix="samefold-"))  # only its owner can enter it
     atexit.register(remove, folder)
-    with socket.socket(socket.AF_UNIX) as listener:
-        try:
-            listener.bind(str(folder / "jobs"))
-        except OSError:  # a socket's path is limited to about 100 bytes; jobs then start cold
-            return
-        listener.listen(socket.SOMAXCONN)
-        server = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(listener.fileno())],
-            pass_fds=[listener.fileno()],
-            stdin=subprocess.DEVNULL,
-            env=os.environ | dict.fromkeys(THREAD_VARIABLES, "1"),
-        )
-    atexit.register(server.kill)
-    os.environ[ADDRESS_VARIABLE] = str(folder / "jobs")
+    os.environ[FOLDER_VARIABLE] = str(folder)
+    for name in {server_of(rule) for rule in rules}:
+        with socket.socket(socket.AF_UNIX) as listener:
+            try:
+                listener.bind(str(folder / name))
+            except OSError:  # a socket's path is limited to about 100 bytes; jobs then start cold
+                return
+            listener.listen(socket.SOMAXCONN)
+            own_rules = [rule for rule in rules if server_of(rule) == name]
+            server = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__, str(listener.fileno()), *own_rules],
+                pass_fds=[listener.fileno()],
+                stdin=subprocess.DEVNULL,
+                env=os.environ | dict.fromkeys(THREAD_VARIABLES, "1"),
+            )
+        atexit.register(server.kill)
 
 
-def serve(listener: socket.socket) -> NoReturn:
+def serve(listener: socket.socket, upcoming: list[str]) -> NoReturn:
     exit_with_parent()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # finished jobs need no reaping
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     while True:
+        while upcoming and not select.select([listener], [], [], 0)[0]:
+            _load(upcoming.pop(0))
         connection, _ = listener.accept()
         with connection, connection.makefile("rb") as stream:
             _, outputs, _, _ = socket.recv_fds(connection, 1, 2)
             if (request := stream.readline()).endswith(b"\n"):
-                rule, job_file, environment = json.loads(request)
-                _load(LIBRARIES.get(rule, FOR_DATA))
+                rule, description, environment = json.loads(request)
+                _load(rule)
                 if os.fork() == 0:
                     listener.close()
-                    _work(connection, outputs, rule, job_file, environment)
+                    _work(connection, outputs, description, environment)
             for descriptor in outputs:
                 os.close(descriptor)
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:  # reap the jobs that have ended
+                pass
 
 
-def _load(libraries: tuple[str, ...]) -> None:
-    for library in libraries:
-        if library not in sys.modules:
-            module = import_module(library)
-            if library == "numba":  # it sets itself up at the first compilation
-                module.njit("int64()")(lambda: 0)
-            gc.freeze()  # or each fork's first collection would copy every page
+@cache
+def _load(rule: str) -> None:
+    with suppress(Exception):  # the job will meet the same error, and report it
+        import_module("samefold.tasks.runner")
+        import_module(f"samefold.tasks.{rule}")
+        if server_of(rule) == "fits":
+            for library in FOR_METHODS:
+                import_module(library)
+            import_module("numba").njit("int64()")(lambda: 0)  # its first compilation sets it up
+            import_module("samefold.tasks.observation").digest_foundation()
+    gc.freeze()  # or each fork's first collection would copy every page
 
 
 def _work(
     connection: socket.socket,
     outputs: list[int],
-    rule: str,
-    job_file: str,
+    description: str,
     environment: dict[str, str],
 ) -> NoReturn:
-    def exit_with_script() -> None:
+    def exit_with_command() -> None:
         select.select([connection], [], [])
         exit_with_descendants()
 
     status = 1
     try:
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Thread(target=exit_with_script, daemon=True).start()
+        threading.Thread(target=exit_with_command, daemon=True).start()
         os.dup2(outputs[0], sys.stdout.fileno())
         os.dup2(outputs[1], sys.stderr.fileno())
-        os.environ.update(environment)
+        os.environ.update(environment, MPLBACKEND="agg")
         from samefold.tasks.runner import run_task
 
-        status = run_task(rule, job_file)
+        status = run_task(description)
     except BaseException:
         traceback.print_exc()
     finally:
@@ -119,4 +122,4 @@ def _work(
 
 
 if __name__ == "__main__":
-    serve(socket.socket(fileno=int(sys.argv[1])))
+    serve(socket.socket(fileno=int(sys.argv[1])), sys.argv[2:])

@@ -1,3 +1,0 @@
-from samefold.warm.client import run_job
-
-run_job("add_noise")
