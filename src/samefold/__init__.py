@@ -1,6 +1,6 @@
 """Compare classifiers on the same folds.
 
-Estimators import on first use, so that the workflow starts without scikit-learn.
+Public names import on first use, so that the workflow starts without scikit-learn.
 """
 
 from importlib import import_module
@@ -33,13 +33,21 @@ PUBLIC_MODULES = {
     "SparseCodeFeatures": "samefold.features.sparse_codes",
     "SmallCNN": "samefold.methods.piecewise.cnn",
 }
-__all__ = list(PUBLIC_MODULES)
+# Apart from the estimators, as a method's code does not depend on these.
+INTERFACE_MODULES = {
+    "compare": "samefold.api.comparison",
+    "load_results": "samefold.api.results",
+    "Results": "samefold.api.results",
+    "load_model": "samefold.api.saved",
+}
+__all__ = list(INTERFACE_MODULES | PUBLIC_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in PUBLIC_MODULES:
+    module = INTERFACE_MODULES.get(name) or PUBLIC_MODULES.get(name)
+    if module is None:
         raise AttributeError(f"module 'samefold' has no attribute {name!r}")
-    return getattr(import_module(PUBLIC_MODULES[name]), name)
+    return getattr(import_module(module), name)
 
 
 def __dir__() -> list[str]:

@@ -1,15 +1,18 @@
 import json
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from samefold.cli.app import main
-from samefold.evaluation.records import Record, save_block
+from samefold.datasets.store import load_dataset
+from samefold.evaluation.predictions import Predictions
+from samefold.evaluation.records import empty_record, save_block
+from samefold.evaluation.splits import load_splits
 from samefold.planning.build import build_plan
 from samefold.settings.loading import load_configuration
+from samefold.tasks.runner import JOB, _call_task
 
 
 @pytest.fixture
@@ -30,27 +33,42 @@ def samefold(capsys, monkeypatch, tmp_path):
 
 @pytest.fixture
 def save(samefold):
-    """Run a study's data jobs and `save_models`, as if its methods had ranked in their order."""
+    """Run a study's jobs in this process, as if its methods had scored in their order."""
 
     def save_leader(dataset, methods=("knn",), own=None, failed=(), **study):
         study |= {"datasets": "d", "methods": list(methods), "split": {"folds": 2}}
         content = {"datasets": {"d": dataset}, "studies": {"s": {"save_model": True} | study}}
         Path("s.yaml").write_text(json.dumps(content | {"methods": own or {}}))
-        for job in build_plan(load_configuration([Path("s.yaml")])).jobs.values():
+        plan = build_plan(load_configuration([Path("s.yaml")]))
+        [merge] = plan.of_rule("merge_scores")
+        method_of = {str(b): fits.method for fits in merge.arguments["fits"] for b in fits.blocks}
+        for job in plan.jobs.values():
             if job.rule == "fit_block":
-                rows = dict.fromkeys(("row", "truth", "predicted"), np.zeros(1))
-                record = Record(0, 0, 12, 1, seconds={"fit": 0}, samples=rows)
-                save_block(Path(job.outputs[0]), [record])
-            elif job.rule == "save_models":
-                rows = [{"method": name, "complete": name not in failed} for name in methods]
-                ranking = {"dataset": "d", "condition": job.task["condition"], "rows": rows}
-                Path("results/s/tables").mkdir(exist_ok=True)
-                Path("results/s/tables/summary.json").write_text(
-                    json.dumps({"rankings": [ranking]})
-                )
-            if job.rule.startswith(("prepare", "extract", "save")):
-                getattr(import_module(f"samefold.tasks.{job.rule}"), job.rule)(**job.task)
+                method = method_of[job.outputs[0]]
+                store_fits(job, n_wrong=methods.index(method), fails=method in failed)
+            elif job.rule not in ("draw_figures", "write_page"):
+                _call_task(JOB.validate_json(job.as_json()), None)
         [entry] = json.loads(Path("results/s/models/models.json").read_bytes())
         return entry | {"file": entry["file"] and Path("results/s/models", entry["file"])}
 
     return save_leader
+
+
+def store_fits(job, n_wrong, fails):
+    given, records = job.arguments, []
+    codes = load_dataset(Path(given["data"])).class_codes()
+    for split in load_splits(Path(given["splits"]), given["start"], given["stop"]):
+        record = empty_record(split, status="failed" if fails else "ok")
+        truth = codes[split.test]
+        predicted = np.where(np.arange(len(truth)) < n_wrong, truth == 0, truth)
+        if not fails:
+            record.seconds = {"tune": 0, "fit": 0, "predict": 0}
+            record.predictions = Predictions(
+                repeat=np.full(len(truth), split.repeat),
+                fold=np.full(len(truth), split.fold),
+                row=split.test,
+                truth=truth,
+                predicted=predicted,
+            )
+        records.append(record)
+    save_block(Path(job.outputs[0]), records)

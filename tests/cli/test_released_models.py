@@ -9,10 +9,20 @@ import numpy as np
 import pytest
 
 from samefold.datasets.dataset import Dataset
-from samefold.evaluation.fitting import load_method
+from samefold.evaluation.fitting import load_fitter
 from samefold.evaluation.model import Model
-from samefold.evaluation.saved_model import FORMAT_VERSION, describe_layout, load_model, save_model
+from samefold.evaluation.saved_model import (
+    FORMAT_VERSION,
+    Layout,
+    ModelDescription,
+    load_model,
+    save_model,
+)
+from samefold.settings.conditions import Seeds, conditions_of
+from samefold.settings.data import DatasetSettings
+from samefold.settings.fits import fit_settings
 from samefold.settings.loading import load_configuration
+from samefold.settings.studies import StudySettings
 
 FOLDER = Path(__file__).with_name("released")
 METHODS = load_configuration().settings.methods
@@ -32,9 +42,9 @@ def own_classes(method):
 @pytest.mark.parametrize("file", sorted(FOLDER.glob("*/*.samefold")), ids=lambda file: file.stem)
 def test_it_opens_without_trust_and_predicts_the_same(file):
     saved = load_model(file)
-    data = IMAGES if saved.like.image_shape else TABLE
-    assert saved.model.predict(data.X).tolist() == saved.description["expected"]
-    assert len(set(saved.description["expected"])) > 1
+    data = IMAGES if saved.description.layout.image_shape else TABLE
+    assert saved.model.predict(data.X).tolist() == saved.description.expected
+    assert len(set(saved.description.expected)) > 1
 
 
 def unreleased():
@@ -51,14 +61,26 @@ def test_every_estimator_has_a_saved_model():
     assert list(unreleased()) == []
 
 
+def save_example(name):
+    study = StudySettings(datasets=["d"], methods=[name])
+    settings = fit_settings(
+        study,
+        DatasetSettings(path="d"),
+        METHODS[name],
+        method_name=name,
+        condition=conditions_of(study)[0],
+        seeds=Seeds(0, "d"),
+        may_take_criterion=False,
+    )
+    recipe = load_fitter(settings, TABLE).recipe
+    needs_images = (recipe.takes_images() and not recipe.steps) or "median" in name
+    fitter = load_fitter(settings, IMAGES if needs_images else TABLE)
+    data = fitter.dataset
+    model = Model().fit(fitter.recipe, {}, data, 0, {})
+    description = ModelDescription(layout=Layout.of(data), expected=model.predict(data.X).tolist())
+    save_model(FOLDER / f"format_{FORMAT_VERSION}" / f"{name}.samefold", model, description)
+
+
 if __name__ == "__main__":
     for name in unreleased():
-        fields = METHODS[name].model_dump(include={"estimator", "params", "steps"})
-        recipe, _ = load_method(fields | {"scale": None}, TABLE, ["all"])
-        needs_images = (recipe.takes_images() and not recipe.steps) or "median" in name
-        recipe, data = load_method(
-            fields | {"scale": None}, IMAGES if needs_images else TABLE, ["all"]
-        )
-        model = Model().fit(recipe, {}, data, 0, {})
-        description = {"layout": describe_layout(data), "expected": model.predict(data.X).tolist()}
-        save_model(FOLDER / f"format_{FORMAT_VERSION}" / f"{name}.samefold", model, description)
+        save_example(name)

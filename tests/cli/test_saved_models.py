@@ -15,7 +15,7 @@ from sklearn.datasets import dump_svmlight_file
 from sklearn.preprocessing import FunctionTransformer
 
 from samefold.errors import InputError
-from samefold.evaluation.saved_model import load_model, save_model
+from samefold.evaluation.saved_model import FORMAT_VERSION, load_model, save_model
 
 RANDOM = np.random.default_rng(0)
 # With arbitrary labels, the nearest neighbour is right only if a row arrives as it did in training.
@@ -181,7 +181,7 @@ def test_scikit_learns_parts_need_no_trust(table, save):
 
 def test_trust_does_not_go_by_name_alone(tmp_path):
     path = tmp_path / "m.samefold"
-    assert save_model(path, FunctionTransformer(dump_svmlight_file), {})
+    assert save_model(path, FunctionTransformer(dump_svmlight_file))
     with pytest.raises(InputError, match="dump_svmlight_file"):
         load_model(path)
 
@@ -198,7 +198,7 @@ def test_other_files_are_refused(table, save, samefold):
     Path("cut").write_bytes(content[:-100])
     assert "truncated" in samefold("predict", "cut", "t.csv")[0]
     with zipfile.ZipFile("new", "w") as archive:
-        archive.writestr("model.json", json.dumps({"format_version": 2}))
+        archive.writestr("model.json", json.dumps({"format_version": FORMAT_VERSION + 1}))
     assert "newer Samefold" in samefold("predict", "new", "t.csv")[0]
 
 

@@ -19,10 +19,10 @@ from samefold.evaluation.records import clean_message
 from samefold.evaluation.splits import make_inner_folds, make_splits
 from samefold.evaluation.tuning import tune
 from samefold.settings.base import Code
-from samefold.settings.studies import KFold
+from samefold.settings.studies import KFold, PerClass
 
 INNER = KFold(folds=3)
-FIVE_FOLDS = {"kind": "kfold", "folds": 5}
+FIVE_FOLDS = KFold(folds=5)
 WINE = Dataset(*load_wine(return_X_y=True))
 calls = []
 
@@ -120,7 +120,7 @@ def test_tuning_chooses_what_grid_search_chooses():
 
 def test_one_row_per_class_uses_defaults_and_says_so():
     recipe = Recipe(named("sklearn.svm.SVC"), grid={"C": [1, 2]}, inner=INNER)
-    (record,) = run(recipe, WINE, {"kind": "per_class", "train": 1})
+    (record,) = run(recipe, WINE, PerClass(kind="per_class", train=[1]))
     assert (record.status, record.params) == ("ok", {})
     assert "defaults were used" in record.message
 

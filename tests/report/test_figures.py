@@ -120,11 +120,11 @@ def test_curves_hold_the_stored_means(make_study, monkeypatch):
     point = study.rows("figures/noise_gaussian.csv")[1]
     assert (point["x"], float(point["accuracy"])) == ("0.1", pytest.approx(100 * np.mean(noisy)))
     swept = [row["accuracy"] for row in study.rows("figures/sweep_dimension.csv")]
-    assert swept == ["20.0", "40.0", ""]
+    assert swept == ["0.0", "100.0", ""]
 
 
 def test_confusion_counts_and_a_users_style(make_study, monkeypatch, tmp_path):
-    monkeypatch.setattr(writing, "STANDARD_FIGURES", [draw_figures.confusion_plots])
+    monkeypatch.setattr(writing, "STANDARD_FIGURES", {"confusion": writing.confusion_plots})
     (style := tmp_path / "mine.mplstyle").write_text("figure.figsize: 3, 2\nsavefig.dpi: 100\n")
     study = make_study({"a": 0.8}, classes=["x", "y", "z"])
     study.figures(styles=[style])

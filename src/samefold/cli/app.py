@@ -140,12 +140,15 @@ def predict(
     trust: Annotated[
         list[str] | None, Option(metavar="module.Class", help="Let the model use this class.")
     ] = None,
+    probabilities: Annotated[
+        bool, Option("--probabilities", help="Add a column for each class.")
+    ] = False,
 ) -> None:
     """Apply a saved model to new data."""
     from samefold.cli.prediction import predict_file
 
     with _naming_flags():
-        predict_file(model, data, given, out, split_list(trust or []))
+        predict_file(model, data, given, out, split_list(trust or []), probabilities)
 
 
 @app.command()

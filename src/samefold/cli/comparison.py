@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from samefold.cli.choices import choose_split, looks_like_documents, suitable_methods
 from samefold.cli.flags import in_flag_terms
 from samefold.cli.inspection import checked_settings, count_duplicates, describe_features, load_data
 from samefold.cli.study_file import write_study_file
 from samefold.cli.workflow import run_workflow
 from samefold.datasets.dataset import Dataset
 from samefold.errors import InputError, suggest
+from samefold.evaluation.choices import choose_split, looks_like_documents, suitable_methods
 from samefold.files import slug
 from samefold.metrics.metric import Metric
 from samefold.ownership import KEPT

@@ -96,7 +96,7 @@ class Fitter:
         with _timed(record, "predict"):
             predicted = model.predict_codes(X_test)
         record.params, record.message = as_plain(setting), clean_message(remark)
-        record.scale = recipe.scale if recipe.scale == "positive" else ""
+        record.scale = recipe.scale if recipe.scale in ("positive", "own") else ""
         record.predictions = Predictions(
             repeat=np.full(len(predicted), split.repeat, np.int32),
             fold=np.full(len(predicted), split.fold, np.int32),

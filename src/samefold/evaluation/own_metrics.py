@@ -12,6 +12,7 @@ import numpy as np
 from samefold.metrics.metric import Metric, Positive
 from samefold.settings.base import Code
 from samefold.settings.metrics import HOW_TO_DECLARE, MetricSettings
+from samefold.settings.studies import StudySettings
 
 # scikit-learn's defaults that refuse more than two classes, and the macro average for each.
 MACRO_AVERAGES = {"average": ("binary", "macro"), "multi_class": ("raise", "ovr")}
@@ -25,6 +26,12 @@ def load_metric(settings: MetricSettings, find: Finder = Code.load) -> Metric:
         return metric
     function = partial(find(settings.function), **settings.params)
     return replace(metric, of_rows=partial(_call_as_scikit_learn_would, function))
+
+
+def load_own_metrics(study: StudySettings, find: Finder = Code.load) -> dict[str, Metric]:
+    """Return the study's own metrics that are computed from predictions."""
+    own = [metric for metric in study.metrics if metric.function and metric.needs != "model"]
+    return {metric.name: load_metric(metric, find) for metric in own}
 
 
 def function_key(settings: MetricSettings) -> str:

@@ -36,7 +36,9 @@ class Preprocessor:
         many = spans.sum() > max(MANY_COLUMNS, MUCH_WIDER * len(spans))
         self.sparse_categories_ = bool(self.levels_ and (many or data.is_sparse))
         encoded = self._encode(X)
-        self.scaler_ = Scaler(self.scale, self.views_).fit(encoded, self.indicators_)
+        self.scaler_ = Scaler("none" if self.scale == "own" else self.scale, self.views_).fit(
+            encoded, self.indicators_
+        )
         return self.scaler_.transform(encoded)
 
     def transform(self, X: Matrix) -> Matrix:

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 import skops.io
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, ConfigDict, JsonValue
 
 from samefold import __version__
 from samefold.datasets.dataset import Dataset
@@ -92,6 +92,8 @@ class Layout(BaseModel):
 class ModelDescription(BaseModel):
     """The content of model.json."""
 
+    model_config = ConfigDict(extra="allow")
+
     format_version: int = FORMAT_VERSION
     versions: dict[str, str] = {}
     dataset: str = ""
@@ -103,6 +105,19 @@ class ModelDescription(BaseModel):
     views: list[str | int] = ["all"]
     metrics: list[str] = list(ALWAYS_SCORED)  # the study's built-in ones, its own choice first
     positive: int | None = None  # a position in the model's classes
+
+    @property
+    def own_features(self) -> str | None:
+        """The dotted path of the user's function for `features`, if there is one."""
+        return self.features if self.features and "." in self.features else None
+
+
+class Untrusted(InputError):
+    def __init__(self, path: Path, names: list[str]) -> None:
+        self.names = names
+        self.reason = f"{path}: this model uses {listed(names)}, and loading it runs that code."
+        flags = " ".join(f"--trust {name}" for name in names)
+        super().__init__(f"{self.reason} If you trust it, add {flags}.")
 
 
 @dataclass(frozen=True)
@@ -151,10 +166,16 @@ def load_model(path: Path, trust: Sequence[str] = ()) -> SavedModel:
             fields = json.loads(archive.read(DESCRIPTION))
             if fields["format_version"] > FORMAT_VERSION:
                 raise InputError("a newer Samefold wrote this model. Upgrade to use it")
-            model = _load_objects(archive.read(OBJECTS), trust)
-            if fields["format_version"] == 1:
+            description, objects = ModelDescription.model_validate(fields), archive.read(OBJECTS)
+            types = skops.io.get_untrusted_types(data=objects)
+            if unknown := [name for name in _foreign(types, description) if name not in trust]:
+                raise Untrusted(path, unknown)
+            model = _load_objects(objects, types)
+            if description.format_version == 1:
                 _upgrade_from_format_1(model)
-            return SavedModel(model, ModelDescription.model_validate(fields))
+            return SavedModel(model, description)
+    except Untrusted:
+        raise
     except InputError as error:
         raise InputError(f"{path}: {error}.") from None
 
@@ -163,7 +184,13 @@ def types_to_trust(path: Path) -> list[str]:
     """List the types that `load_model` must be told to trust."""
     with zipfile.ZipFile(path) as archive:
         types = skops.io.get_untrusted_types(data=archive.read(OBJECTS))
-    return [name for name in types if not _is_trusted(name)]
+        description = ModelDescription.model_validate_json(archive.read(DESCRIPTION))
+    return _foreign(types, description)
+
+
+def _foreign(types: list[str], description: ModelDescription) -> list[str]:
+    names = [name for name in types if not _is_trusted(name)]
+    return [*names, description.own_features] if description.own_features else names
 
 
 def _upgrade_from_format_1(model: Model) -> None:
@@ -171,13 +198,7 @@ def _upgrade_from_format_1(model: Model) -> None:
     model.transforms_.metadata_ = vars(model.transforms_).pop("facts_")
 
 
-def _load_objects(objects: bytes, trust: Sequence[str]) -> Model:
-    types = skops.io.get_untrusted_types(data=objects)
-    if unknown := [name for name in types if name not in trust and not _is_trusted(name)]:
-        raise InputError(
-            f"this model uses {listed(unknown)}, and loading it runs that code. "
-            f"If you trust it, add {' '.join(f'--trust {name}' for name in unknown)}"
-        )
+def _load_objects(objects: bytes, types: list[str]) -> Model:
     try:
         return skops.io.loads(objects, trusted=types)
     except ImportError as error:

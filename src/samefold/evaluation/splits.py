@@ -91,21 +91,29 @@ def _divide(dataset: Dataset, split: SplitSettings, seed: int) -> list[folds.Fol
             [size] = split.train  # each size is a condition of its own
             return [folds.per_class(dataset.y, size, seed, dataset.groups)]
         case Fixed():
-            return [_fixed(dataset, str(split.column))]
+            return [_fixed(dataset, split.column)]
 
 
-def _fixed(dataset: Dataset, column: str) -> folds.Fold:
+def _fixed(dataset: Dataset, column: str | int | None) -> folds.Fold:
+    test = dataset.is_test if column is None else _test_rows(dataset, str(column))
+    if test is None:
+        raise InputError("a `fixed` split needs a `column`, or a dataset with a `test` set")
+    if dataset.groups is not None:
+        shared = np.intersect1d(dataset.groups[test], dataset.groups[~test])
+        if len(shared):
+            source = "the given test set" if column is None else f"column '{column}'"
+            raise InputError(f"{source} puts group '{shared[0]}' on both sides")
+    return np.flatnonzero(~test), np.flatnonzero(test)
+
+
+def _test_rows(dataset: Dataset, column: str) -> np.ndarray:
     if column not in dataset.extras:
         raise InputError(f"there is no column '{column}' to give the split")
     words = np.char.lower(np.char.strip(dataset.extras[column]))
     if unknown := sorted(set(words.tolist()) - {*TRAIN_WORDS, *TEST_WORDS, *VALIDATION_WORDS}):
         raise InputError(f"column '{column}' must hold 'train' or 'test', not '{unknown[0]}'")
     # Validation rows train where there are test rows, and stand in for them where there are none.
-    test = np.isin(words, TEST_WORDS if np.isin(words, TEST_WORDS).any() else VALIDATION_WORDS)
-    groups = dataset.groups
-    if groups is not None and len(shared := np.intersect1d(groups[test], groups[~test])):
-        raise InputError(f"column '{column}' puts group '{shared[0]}' on both sides")
-    return np.flatnonzero(~test), np.flatnonzero(test)
+    return np.isin(words, TEST_WORDS if np.isin(words, TEST_WORDS).any() else VALIDATION_WORDS)
 
 
 def _require_class_sizes(dataset: Dataset, split: KFold | Holdout | PerClass) -> None:

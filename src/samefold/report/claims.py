@@ -30,7 +30,7 @@ class Finding(NamedTuple):
 
 def judge(analysis: Analysis, claim: Claim) -> ClaimRow:
     results, study = analysis.results, analysis.results.study
-    metric = study.metric(claim.metric or study.settings.metric)
+    metric = results.metric(claim.metric or study.settings.metric)
     if claim.lower_is_better and _has_clear_unit(analysis, claim, metric):
         metric = replace(metric, better="lower")
     rivals = [claim.beats] if claim.beats else claim.against

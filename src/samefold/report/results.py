@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import pandas as pd
 from samefold.evaluation.predictions import ARRAY_NAMES, Predictions, join_predictions
 from samefold.evaluation.records import kept_group, loss_curve_name
 from samefold.evaluation.study_files import StudyFiles, group_of
-from samefold.metrics.metric import Positive
+from samefold.metrics.metric import Metric, Positive
 from samefold.settings.description import DESCRIPTION_FILE, parse_description, positive_code
 
 TEXT_COLUMNS = ("dataset", "condition", "method", "status", "params", "message", "setting")
@@ -22,7 +23,11 @@ LABEL_COLUMNS = ("repeat", "fold", "row", "truth", "predicted")
 class StudyResults:
     """The folder `results/<study>`. Lists of names keep the study file's order."""
 
-    def __init__(self, folder: Path | str | StudyFiles) -> None:
+    def __init__(
+        self, folder: Path | str | StudyFiles, own_metrics: Mapping[str, Metric] | None = None
+    ) -> None:
+        """`own_metrics` have their functions, which the stored files lack."""
+        self._own_metrics = own_metrics or {}
         self.folder = None if isinstance(folder, StudyFiles) else Path(folder)
         self.files = folder if isinstance(folder, StudyFiles) else StudyFiles.read(Path(folder))
         self.study = parse_description(self.files.texts[DESCRIPTION_FILE])
@@ -52,6 +57,15 @@ class StudyResults:
     def sweeps(self) -> pd.DataFrame:
         """The rows of sweeps.csv. A setting that could not be fitted has no scores."""
         return self._read("sweeps.csv")
+
+    def reread(self) -> "StudyResults":
+        """Return the same results, without any change that was made to the data frames."""
+        fresh = StudyResults(self.files, self._own_metrics)
+        fresh.folder = self.folder
+        return fresh
+
+    def metric(self, name: str) -> Metric:
+        return self._own_metrics.get(name) or self.study.metric(name)
 
     def label(self, method: str) -> str:
         return self.study.label(method)

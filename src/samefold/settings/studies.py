@@ -43,7 +43,7 @@ class PerClass(Section):
 
 class Fixed(Section):
     kind: Literal["fixed"]
-    column: Column
+    column: Column | None = None  # if unset, the dataset's own test rows
 
 
 def _default_to_kfold(given: Any) -> Any:

@@ -1,6 +1,7 @@
 """Any figure as PDF and PNG, with the same bytes on every run."""
 
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axis import Axis
@@ -20,23 +21,16 @@ FIXED_STYLE = {
     "axes.formatter.use_mathtext": False,
     "pdf.fonttype": 42,
 }
+NO_LAYOUT: dict[Any, bool] = {"figure.constrained_layout.use": False, "figure.autolayout": False}
 
 
 def save_plot(plot: Plot, folder: Path, stem: str) -> PlotEntry:
     """Write the files, and return what the page needs to show the figure."""
     figure = plot.figure
-    _spell_out_powers(figure)
-    postscript, key = make_legible(figure)
-    if mpl.rcParams["savefig.dpi"] != "figure":
-        figure.set_dpi(mpl.rcParams["savefig.dpi"])
-    FigureCanvasAgg(figure)
-    # Lay out once. Left to itself, each `savefig` would do it again, after a whole trial drawing.
-    if engine := figure.get_layout_engine():
-        engine.execute(figure)
-    with mpl.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
+    postscript, key = finish_figure(figure)
+    with mpl.rc_context(NO_LAYOUT):
         if postscript:  # which matplotlib would mislabel as TrueType, and some readers not show
             mpl.rcParams["pdf.fonttype"] = 3
-        figure.set_layout_engine(None)
         figure.savefig(folder / f"{stem}.png", metadata={"Software": None})
         figure.savefig(folder / f"{stem}.pdf", metadata={"CreationDate": None})
     if plot.numbers is not None:
@@ -48,6 +42,21 @@ def save_plot(plot: Plot, folder: Path, stem: str) -> PlotEntry:
         inches=figure.get_size_inches().round(2).tolist(),
         numbers=plot.numbers is not None,
     )
+
+
+def finish_figure(figure: Figure) -> tuple[bool, dict[str, str]]:
+    """Settle fonts and layout. Return what `make_legible` does."""
+    _spell_out_powers(figure)
+    fonts = make_legible(figure)
+    if mpl.rcParams["savefig.dpi"] != "figure":
+        figure.set_dpi(mpl.rcParams["savefig.dpi"])
+    FigureCanvasAgg(figure)
+    # Lay out once. Left to itself, each `savefig` would do it again, after a whole trial drawing.
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    with mpl.rc_context(NO_LAYOUT):
+        figure.set_layout_engine(None)
+    return fonts
 
 
 def _spell_out_powers(figure: Figure) -> None:

@@ -78,5 +78,5 @@ def write_figures(
 
 def call_own(function: Callable[[StudyResults], Any], results: StudyResults) -> Iterable[object]:
     """Call a study's function with results of its own, which it may alter."""
-    made = function(StudyResults(results.folder or results.files))
+    made = function(results.reread())
     return [made] if isinstance(made, Plot | Table) else made or ()

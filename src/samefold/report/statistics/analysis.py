@@ -116,6 +116,6 @@ class Analysis:
 def _ranking_metric_first(results: StudyResults) -> dict[str, Metric]:
     """Put the study's metric first; accuracy stays there if that has no values or no direction."""
     study = results.study
-    metrics = [study.metric(name) for name in study.metrics]
+    metrics = [results.metric(name) for name in study.metrics]
     metrics.sort(key=lambda metric: not (metric.name == study.settings.metric and metric.better))
     return {metric.name: metric for metric in metrics}

@@ -25,9 +25,8 @@ def suitable_methods(dataset: Dataset, features: str | None) -> list[str]:
     n, width = dataset.X.shape
     has_views = len(dataset.views) > 1 or features == "image_views"
     has_images = dataset.image_shape is not None and not features
-    has_blocks = (
-        len(shape := dataset.image_shape or ()) == 2 and min(shape) >= LEAST_SIDE_FOR_BLOCKS
-    )
+    shape = dataset.image_shape or ()
+    has_blocks = len(shape) == 2 and min(shape) >= LEAST_SIDE_FOR_BLOCKS
     dense_enough = not dataset.is_sparse or n * width <= MOST_VALUES_MADE_DENSE
     suits = {
         "lda": dense_enough and min(n, width) <= MANY_ROWS,
@@ -57,12 +56,13 @@ def looks_like_documents(dataset: Dataset) -> bool:
 def choose_split(
     dataset: Dataset, folds: int | None, repeats: int | None
 ) -> tuple[dict[str, Any], list[str]]:
-    """The `split` setting, and notes on it."""
+    """Return the `split` setting, and notes on it."""
     counts, notes = dataset.class_counts, []
     smallest = min(counts, key=counts.__getitem__)
-    if counts[smallest] < (needed := folds or 2):
+    needed = folds or 2
+    if counts[smallest] < needed:
         small = [label for label, count in counts.items() if count < needed]
-        fewer = f"use --folds {counts[smallest]}, or " * (counts[smallest] > 1)
+        fewer = f"use --folds {counts[smallest]}, or " if counts[smallest] > 1 else ""
         raise InputError(
             f"too few rows for {needed} folds in class {listed(small)} of the label "
             f"'{dataset.label_name}' (class '{smallest}' has {counts[smallest]}). "

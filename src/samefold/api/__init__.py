@@ -1,0 +1,1 @@
+"""The Python interface: `samefold.compare`, `load_results` and `load_model`."""
