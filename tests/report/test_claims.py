@@ -1,7 +1,10 @@
+import numpy as np
 import pytest
 from pydantic import ValidationError
+from scipy import stats
 
-from samefold.report.claims import gain_verdict, judge
+from samefold.report.claims import judge
+from samefold.report.verdicts import gain_verdict
 from samefold.settings.claims import Claim
 
 EIGHT = list("defghijk")
@@ -17,6 +20,8 @@ def judged(make_study, skills, claim, **options):
     [
         (1, 6, 5, "reproduced"),
         (7, 9, 5, "reproduced"),
+        (14, 30, 5, "reproduced"),
+        (16, 30, 5, "much larger"),
         (1, 4, 5, "smaller"),
         (-1, 6, 5, "inconclusive"),
         (-1, 4, 5, "not reproduced"),
@@ -97,6 +102,68 @@ def test_conditions_are_chosen_by_pattern(make_study):
     assert row["measured"] == "10.00 points"
 
 
+def test_a_claim_that_is_not_comparable_is_still_measured(make_study):
+    claim = {"reaches": 99, "not_comparable": "The paper used other data"}
+    row = judged(make_study, {"a": 0.8}, claim)
+    assert (row["verdict"], row["note"]) == ("not comparable", "The paper used other data.")
+    assert row["measured"] == judged(make_study, {"a": 0.8}, {"reaches": 99})["measured"]
+
+
+def test_a_dataset_that_carries_the_mean_gain_is_named(make_study):
+    def note(skills):
+        return judged(make_study, {"a": skills, "b": 0.6}, {"beats": "b"}, datasets=EIGHT[:3])[
+            "note"
+        ]
+
+    assert note([0.6, 0.95, 0.6]) == "One dataset carries the mean: without e it is 0.00 points."
+    assert note([0.85, 0.95, 0.9]) == ""
+
+
+def count_clusters(record, dataset, condition, method):
+    if method == "a":
+        return {"clusters": [3, 4, 4, 4, 7][record.fold], "r_hat": 1 + record.fold**2 / 100}
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ({"equals": 4}, "reproduced"),
+        ({"equals": 5}, "not reproduced"),
+        ({"equals": 5, "within": 1}, "reproduced"),
+        ({"equals": 7}, "not reproduced"),
+    ],
+)
+def test_a_count_is_judged_fit_by_fit(make_study, claim, verdict):
+    row = judged(make_study, {"a": 0.8}, claim | {"metric": "clusters"}, change=count_clusters)
+    assert (row["measured"], row["verdict"]) == ("4", verdict)
+
+
+def test_other_metrics_stand_beside_a_verdict(make_study):
+    claim = {"beats": "b", "beside": ["r_hat", "absent"]}
+    row = judged(make_study, {"a": 0.9, "b": 0.6}, claim, change=count_clusters)
+    assert row["note"] == (
+        "The median r hat is 1.04, and the largest 1.16. No fit gave the metric 'absent'."
+    )
+
+
+@pytest.mark.parametrize(
+    ("sizes", "verdict"),
+    [((1, 3), "reproduced"), ((3, 1), "not reproduced"), ((1, 1), "inconclusive")],
+)
+def test_steadiness_agrees_with_pitman_and_morgans_test(make_study, sizes, verdict):
+    rng = np.random.default_rng(0)
+    a, b = np.array(sizes)[:, None] * (rng.normal(size=20) + rng.normal(size=(2, 20)))
+
+    def measure(record, dataset, condition, method):
+        return {"score": {"a": a, "b": b}[method][record.repeat]}
+
+    claim, split = {"steadier_than": "b", "metric": "score"}, {"kind": "holdout", "repeats": 20}
+    row = judged(make_study, {"a": 0.8, "b": 0.8}, claim, change=measure, split=split)
+    assert (row["measured"], row["verdict"]) == (f"{a.std() / b.std():.3g}× the deviation", verdict)
+    for end in map(float, row["interval"].split(" to ")):
+        assert stats.pearsonr(a + end * b, a - end * b).pvalue == pytest.approx(0.05, abs=0.01)
+
+
 def fail_b(record, dataset, condition, method):
     if method == "b" and record.fold == 0:
         record.status = "timeout"
@@ -133,6 +200,8 @@ def test_a_claim_says_what_it_rests_on(make_study):
         ({"beats": "b", "against": "c"}, "does not go"),
         ({"beats_on": 2}, "needs `against`"),
         ({"beats": "a"}, "itself"),
+        ({"steadier_than": "a"}, "itself"),
+        ({"reaches": 4, "within": 1}, "goes with"),
         ({"best_on": 2, "datasets": "d"}, "exceeds"),
     ],
 )

@@ -2,16 +2,16 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import PositiveFloat, PositiveInt, model_validator
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from samefold.settings.base import OneOrMore, Section
 
 Names = Annotated[list[str], OneOrMore]
-KINDS = ("beats", "best_on", "beats_on", "reaches", "time_ratio")
+KINDS = ("beats", "best_on", "beats_on", "reaches", "equals", "steadier_than", "time_ratio")
 
 
 class Claim(Section):
-    """`method` and exactly one of: beats, best_on, beats_on, reaches, time_ratio."""
+    """`method` and exactly one of the keys in KINDS."""
 
     text: str = ""
     method: str
@@ -25,8 +25,13 @@ class Claim(Section):
     best_on: PositiveInt | None = None
     beats_on: PositiveInt | None = None
     reaches: float | None = None  # per cent
+    equals: float | None = None  # a count, such as the number of clusters
+    within: NonNegativeFloat = 0
+    steadier_than: str | None = None  # a method whose score varies more over splits
     time_ratio: PositiveFloat | None = None  # at most this many times the rival's time
     time: Literal["fit", "predict"] = "fit"
+    not_comparable: str = ""  # the reason to show the measured value without a verdict
+    beside: Names = []  # metrics whose median and largest value the note gives
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -36,7 +41,9 @@ class Claim(Section):
         kind = kinds[0]
         if self.by is not None and kind != "beats":
             raise ValueError("`by` goes with `beats`")
-        if self.against and kind in ("beats", "reaches"):
+        if self.within and kind != "equals":
+            raise ValueError("`within` goes with `equals`")
+        if self.against and kind not in ("best_on", "beats_on", "time_ratio"):
             raise ValueError(f"`against` does not go with `{kind}`")
         if not self.against and kind in ("beats_on", "time_ratio"):
             raise ValueError(f"`{kind}` needs `against`")
@@ -47,4 +54,5 @@ class Claim(Section):
         return self
 
     def named_methods(self) -> list[str]:
-        return [self.method, self.beats] if self.beats else [self.method, *self.against]
+        rival = self.beats or self.steadier_than
+        return [self.method, rival] if rival else [self.method, *self.against]

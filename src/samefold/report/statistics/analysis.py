@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from math import isfinite
 from typing import NamedTuple
 
@@ -49,6 +50,10 @@ class Analysis:
     def per_split(self, metric: Metric, scope: Scope, method: str) -> np.ndarray:
         """Return means over the scope, with NaN for a split where any fit gave no score."""
         return self._per_split(metric.name, scope, method)
+
+    def per_fit(self, metric: Metric, scope: Scope, methods: Sequence[str]) -> np.ndarray:
+        fits = [self._fits[key] for key in product(*scope, methods)]
+        return self._columns[metric.name][np.concatenate(fits)]
 
     def mean(self, metric: Metric, scope: Scope, method: str) -> float:
         return float(self.per_split(metric, scope, method).mean())
