@@ -123,7 +123,7 @@ LEARNERS = {"stable": nearest_mean, "1-NN": nearest_neighbour, "tree": tree, "se
 def accuracy_and_auc(scores, truth, starts):
     """Each metric's value by method and split, and each test's influence on it.
 
-    This equals Samefold's `scored`, as a test checks, for many methods in one call.
+    This equals Samefold's `evidence_of`, as a test checks, for many methods in one call.
     """
     values = np.empty((2, len(scores), len(starts) - 1))
     influence = np.empty((2, *scores.shape))
@@ -159,4 +159,7 @@ def accuracy_and_auc(scores, truth, starts):
                 for test in side:
                     places[test] = (places[test] - auc) * factor
             values[0, method, split], values[1, method, split] = accuracy, auc
+    for method, places in enumerate(influence[1]):
+        deviations = np.repeat(values[1, method] - values[1, method].mean(), np.diff(starts))
+        places[:] = np.where(np.isfinite(places), places, deviations)
     return values, influence

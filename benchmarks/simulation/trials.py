@@ -77,7 +77,8 @@ def lay_out(problem: Problem, name: str) -> Layout:
     split, row = np.nonzero(roles == TEST)
     n_train = np.sum(roles == TRAIN) / len(splits)
     groups = problem.groups() if scheme.dependence == "groups" else None
-    design = make_design(KINDS.get(scheme.kind, "random"), split, row, n_train, groups)
+    kind, n_test = KINDS.get(scheme.kind, "random"), len(row) / len(splits)
+    design = make_design(kind, split, row, n_train=n_train, n_test=n_test, groups=groups)
     return Layout(roles, problem.labels()[row], design)
 
 

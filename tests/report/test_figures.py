@@ -12,7 +12,6 @@ from PIL import Image
 
 from samefold.evaluation.records import NO_LABEL
 from samefold.report.figures import writing
-from samefold.report.figures.ranks import cliques
 
 STYLE = Path(__file__).parents[2] / "config" / "style.mplstyle"
 FIFTEEN = {f"method {i}" + " with a long name" * (i == 3): 0.6 + i / 50 for i in range(15)}
@@ -133,7 +132,3 @@ def test_confusion_counts_and_a_users_style(make_study, monkeypatch, tmp_path):
     right = sum(int(row["count"]) for row in counts if row["true"] == row["predicted"])
     accuracy = np.mean([float(row["accuracy"]) for row in study.rows("scores.csv")])
     assert right / 800 == pytest.approx(accuracy)
-
-
-def test_cliques_are_the_longest_runs():
-    assert cliques([1, 1.5, 2.2, 4, 4.1, 6], 1) == [(1, 1.5), (1.5, 2.2), (4, 4.1)]

@@ -19,14 +19,16 @@ def fail_once(record, dataset, condition, method):
         record.status, record.message = "failed", "ValueError: no"
 
 
-def test_differences_match_scipy_on_the_stored_scores(make_study):
-    study = make_study({"a": 0.9, "b": 0.8}, reference="b")
+def test_differences_on_one_test_set_match_scipy_on_the_stored_predictions(make_study):
+    study = make_study({"a": 0.9, "b": 0.8}, reference="b", split={"kind": "holdout"})
     study.tables()
-    scores = np.array([float(row["accuracy"]) for row in study.rows("scores.csv")]).reshape(2, 10)
-    gains = 100 * (scores[0] - scores[1])
-    low, high = stats.t.interval(0.95, 9, gains.mean(), gains.std(ddof=1) * np.sqrt(1 / 10 + 1 / 4))
+    results = study.analysis().results
+    a, b = (results.predictions("d", method).eval("truth == predicted") for method in "ab")
     (row,) = study.rows("tables/differences.csv")
-    assert (row["Method"], row["Reference"], row["Test"]) == ("a", "b", "corrected t")
+    assert (row["Method"], row["Reference"], row["Test"]) == ("a", "b", "rows")
+    # The training rows add their share to the variance.
+    error = stats.sem(100.0 * a - 100.0 * b) * np.sqrt(400 / (400 - len(a)))
+    low, high = stats.t.interval(0.95, len(a) - 1, 100 * (a.mean() - b.mean()), error)
     assert row["Interval"] == f"{low:.2f} to {high:.2f}"
 
 
@@ -60,14 +62,13 @@ def test_a_method_with_a_failed_fit_is_not_ranked(make_study):
     assert study.rows("tables/accuracy.csv")[0]["d"] == "1 of 10 failed"
 
 
-@pytest.mark.parametrize("split", [SMALL_TRAINING, {"kind": "holdout", "train": 0.7}])
-def test_small_training_sets_and_single_splits_use_the_bootstrap(make_study, split):
-    study = make_study({"a": 0.9, "b": 0.7}, split=split, n_rows=800)
+def test_small_training_sets_show_a_gap(make_study):
+    study = make_study({"a": 0.9, "b": 0.7}, split=SMALL_TRAINING, n_rows=800)
     assert "is real" in study.tables()["answer"][1]
-    assert study.rows("tables/differences.csv")[0]["Test"] == "bootstrap"
+    assert study.rows("tables/differences.csv")[0]["Test"] == "rows and splits"
 
 
-def test_the_bootstrap_resamples_whole_groups(make_study):
+def test_a_group_counts_as_one_row(make_study):
     def error(group_size):
         split = {"kind": "holdout", "train": 0.3, "repeats": 10}
         study = make_study({"a": 0.7}, split=split, n_rows=1000, group_size=group_size)
@@ -110,7 +111,7 @@ def test_too_few_datasets_are_said_to_be_so(make_study):
     study = make_study({"a": 0.9, "b": 0.7, "c": 0.5}, datasets=["d", "e"])
     assert "too few" in study.tables()["answer"][-1]
     assert study.rows("tables/ranks.csv")[1]["p"] == "too few datasets"
-    assert "could not reach significance" in study.read("tables/ranks.md")
+    assert "could not reach p" in study.read("tables/ranks.md")
 
 
 def test_a_studys_own_metrics_keep_their_units_and_gaps(make_study):
@@ -166,4 +167,4 @@ def test_chosen_parameters_and_the_protocol(make_study):
     assert study.rows("tables/parameters.csv") == [expected]
     assert "2 repeats of stratified 5-fold" in protocol
     assert "hyperparameters of SVM were" in protocol
-    assert "Nadeau and Bengio" in protocol
+    assert "jackknife over test samples" in protocol

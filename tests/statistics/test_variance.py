@@ -5,23 +5,29 @@ import numpy as np
 import pytest
 from scipy.stats import sem
 
+from samefold.evaluation.influence import Population, evidence_of
+from samefold.evaluation.predictions import Predictions
 from samefold.metrics.built_in import BUILT_IN
-from samefold.report.statistics import influence
 from samefold.report.statistics.design import make_design
 from samefold.report.statistics.variance import Errors, errors_of, spread_of_pairs
 
 
+def evidence(name, truth, output, split):
+    row = np.arange(len(truth))
+    tests = Predictions(split, split, row, truth, output, output if output.ndim == 2 else None)
+    return evidence_of(BUILT_IN[name], tests, Population(2, 1, row, "fixed"))
+
+
 def compare(name, truth, outputs, design):
-    metric = BUILT_IN[name]
-    values = [[metric.score(truth[s], out[s], 2, 1) for s in design.slices] for out in outputs]
-    moves = [influence.influences(metric, influence.Tests(truth, o, 2, 1), design) for o in outputs]
-    errors = errors_of(spread_of_pairs(np.array(values), np.array(moves), design), design)
+    found = [evidence(name, truth, output, design.split) for output in outputs]
+    values, moves = map(np.array, zip(*found, strict=True))
+    errors = errors_of(spread_of_pairs(values, moves, design), design)
     return Errors(*(matrix[0, 1] for matrix in errors))
 
 
 def one_test_set(n_rows, seeds=1, groups=None):
     split, row = np.divmod(np.arange(seeds * n_rows), n_rows)
-    return make_design("fixed", split, row, 1000, groups)
+    return make_design("fixed", split, row, n_train=1000, n_test=n_rows, groups=groups)
 
 
 def guesses(n_rows, seed=0):
@@ -75,7 +81,7 @@ def test_one_group_allows_no_test():
 
 def test_ordered_rows_count_in_stretches_within_their_folds():
     row = np.concatenate([s + np.random.default_rng(s).permutation(450) for s in (0, 450)])
-    design = make_design("ordered", row // 450, row, 450)
+    design = make_design("ordered", row // 450, row, n_train=450, n_test=450)
     assert np.array_equal(design.unit, row // 45)
 
 
@@ -88,13 +94,11 @@ def benchmark(monkeypatch):
 def test_the_benchmark_takes_samefolds_influences(benchmark):
     rng = np.random.default_rng(0)
     truth, scores = np.arange(40) % 2, rng.normal(size=(1, 40)).round(1)
-    design = make_design("random", np.arange(40) // 20, np.arange(40), 20)
     compiled = importlib.import_module("simulation.learners").accuracy_and_auc
     _, found = compiled(scores, truth, np.array([0, 20, 40]))
     outputs = {"accuracy": (scores[0] > 0).astype(int), "roc_auc": np.outer(scores, [-1, 1])}
     for moves, (name, output) in zip(found, outputs.items(), strict=True):
-        tests = influence.Tests(truth, output, 2, 1)
-        assert moves[0] == pytest.approx(influence.influences(BUILT_IN[name], tests, design))
+        assert moves[0] == pytest.approx(evidence(name, truth, output, np.arange(40) // 20)[1])
 
 
 def test_error_rates_and_power_on_a_few_trials(benchmark):

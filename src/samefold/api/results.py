@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
+from dataclasses import asdict
 from functools import cached_property
 from html import escape
 from itertools import product
@@ -22,6 +23,7 @@ from samefold.metrics.metric import Metric
 from samefold.ownership import publishing
 from samefold.report.answer import answer
 from samefold.report.claims import judge
+from samefold.report.doubts import doubts
 from samefold.report.items import Plot, Table
 from samefold.report.notes import metric_notes
 from samefold.report.results import StudyResults
@@ -70,6 +72,11 @@ class Results(StudyResults):
     @property
     def answer(self) -> list[str]:
         return answer(self._overall)
+
+    @property
+    def doubts(self) -> list[dict[str, str | None]]:
+        """Reasons not to trust the answer, each with its kind, dataset, column and text."""
+        return [asdict(doubt) for doubt in doubts(self._overall)]
 
     @property
     def notes(self) -> list[str]:

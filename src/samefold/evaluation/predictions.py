@@ -52,9 +52,13 @@ class Predictions:
     def take(self, index: np.ndarray | slice) -> "Predictions":
         return Predictions(**{name: array[index] for name, array in self.arrays().items()})
 
-    def by_split(self) -> Iterator["Predictions"]:
+    def split_numbers(self) -> np.ndarray:
+        """Number each entry's split, from 0."""
         changes = (np.diff(self.repeat, prepend=-1) != 0) | (np.diff(self.fold, prepend=-1) != 0)
-        starts = np.flatnonzero(changes).tolist()
+        return changes.cumsum() - 1
+
+    def by_split(self) -> Iterator["Predictions"]:
+        starts = np.flatnonzero(np.diff(self.split_numbers(), prepend=-1)).tolist()
         for start, stop in zip(starts, [*starts[1:], len(self.row)], strict=False):
             yield self.take(slice(start, stop))
 

@@ -19,10 +19,12 @@ import numpy as np
 from samefold import __version__
 from samefold.datasets.dataset import Dataset
 from samefold.errors import InputError
+from samefold.evaluation.influence import Evidence, Population, evidence_of
 from samefold.evaluation.own_metrics import Finder, function_key, load_metric
-from samefold.evaluation.predictions import MissingOutput
+from samefold.evaluation.predictions import MissingOutput, join_predictions
 from samefold.evaluation.records import NO_LABEL, Record, error_text, pack_arrays
-from samefold.evaluation.study_files import StudyFiles, group_of
+from samefold.evaluation.study_files import StudyFiles, evidence_group, group_of
+from samefold.metrics.built_in import BUILT_IN
 from samefold.metrics.metric import Metric
 from samefold.settings.base import Code
 from samefold.settings.description import (
@@ -103,6 +105,12 @@ def score_study(
             for record in held
         ]
         sweeps = [row for fit in fits for row in scorers[fit.series.dataset].sweep_rows(fit)]
+        arrays = _arrays(records, data)
+        for series, held in records.items():
+            n_rows = datasets[series.dataset].n_samples
+            groups = arrays.get(group_of(series.dataset) + "groups", np.arange(n_rows))
+            kind = description.settings.split.kind
+            arrays |= scorers[series.dataset].evidence(series, held, groups, kind)
 
     names = [metric.name for metric in metrics]
     from_models = sorted({name for fit in fits for name in fit.scores} - set(names))
@@ -123,7 +131,7 @@ def score_study(
         "timings.csv": _timings_csv(fits),
         "sweeps.csv": _csv_text([*FIT_COLUMNS, "setting", *of_labels], sweeps),
     }
-    return StudyFiles(texts, _arrays(records, data))
+    return StudyFiles(texts, arrays)
 
 
 class Scorer:
@@ -173,6 +181,25 @@ class Scorer:
                     except ValueError:
                         continue
             yield row
+
+    def evidence(
+        self, series: Series, records: list[Record], groups: np.ndarray, split_kind: str
+    ) -> dict[str, np.ndarray]:
+        """Return what tests need of the user's functions, which readers of results never import."""
+        declared = [metric for metric in self.metrics if metric != BUILT_IN.get(metric.name)]
+        if not declared or not all(record.predictions for record in records):
+            return {}
+        predictions = join_predictions([r.predictions for r in records if r.predictions])
+        population = Population(self.n_classes, self.positive, groups, split_kind)
+        arrays: dict[str, np.ndarray] = {}
+        for metric in declared:
+            try:
+                evidence = evidence_of(metric, predictions, population)
+            except MissingOutput:
+                evidence = Evidence(np.full(1, np.nan), np.empty(0))
+            group = group_of(*series) + evidence_group(metric.name)
+            arrays |= {group + name: array for name, array in evidence._asdict().items()}
+        return arrays
 
     def _value(self, metric: Metric, truth: np.ndarray, output: np.ndarray) -> float:
         """Return a metric's value, or raise a ValueError that says why there is none."""

@@ -21,6 +21,11 @@ def group_of(*names: str) -> str:
     return "".join(f"{'%2E' if name == '.' else quote(name, safe=' ,+')}/" for name in names)
 
 
+def evidence_group(metric: str) -> str:
+    """Name the group, within a method's, that has the evidence of a declared metric."""
+    return group_of("evidence", metric)
+
+
 @dataclass(frozen=True)
 class StudyFiles:
     texts: dict[str, str]  # the content of each of TEXT_FILES

@@ -64,7 +64,9 @@ def judge(analysis: Analysis, claim: Claim) -> ClaimRow:
         bases = {study.settings.basis or study.datasets[name].basis for name in scope.datasets}
         extent = "reduced" if study.reduced else "full"
         row.basis = ", ".join(words for basis, words in BASES.items() if basis in bases)
-        row.repeats = f"{extent} ({counted(analysis.n_splits, 'split')})"
+        row.repeats = (
+            f"{extent} ({counted(max(map(analysis.count_splits, scope.datasets)), 'split')})"
+        )
     return row
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter
 
+from samefold.doubts.doubt import Doubt
 from samefold.files import slug
 
 PAGE_FILE = ".page.json"
@@ -81,6 +82,8 @@ class RankingSummary(BaseModel):
     metric: str
     percent: bool
     rows: list[RankingRow]
+    leader: str | None = None
+    majority: float | None = None  # the majority guess's score
 
 
 class Summary(BaseModel):
@@ -91,6 +94,7 @@ class Summary(BaseModel):
     leader: str | None
     protocol: str
     rankings: list[RankingSummary]
+    doubts: list[Doubt] = []
 
 
 MODEL_ENTRIES = TypeAdapter(list[ModelEntry])

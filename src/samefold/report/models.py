@@ -8,6 +8,7 @@ from samefold.evaluation.saved_model import SUFFIX, types_to_trust
 from samefold.report.contents import MODEL_ENTRIES, MODELS_FILE, ModelEntry, free_stem, read_summary
 from samefold.settings.description import DESCRIPTION_FILE, parse_description
 
+GUESSING = "the best method does not clearly beat the majority guess; name one in `save_model`"
 Refit = Callable[[str, str, Path], Record]  # saves a dataset's model by a method in a file
 
 
@@ -21,10 +22,11 @@ def write_models(study_folder: Path, out: Path, refit: Refit) -> list[ModelEntry
         if ranking.condition != condition:
             continue
         candidates = [r.method for r in ranking.rows if r.complete and wanted in (True, r.method)]
-        entry = ModelEntry(dataset=ranking.dataset, method=next(iter(candidates), None))
+        method = ranking.leader if wanted is True else next(iter(candidates), None)
+        entry = ModelEntry(dataset=ranking.dataset, method=method)
         entries.append(entry)
         if entry.method is None:
-            entry.error = "no candidate finished all its fits"
+            entry.error = GUESSING if candidates else "no candidate finished all its fits"
             continue
         file = out / f"{free_stem(entry.dataset, taken)}{SUFFIX}"
         record = refit(entry.dataset, entry.method, file)

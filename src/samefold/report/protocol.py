@@ -1,8 +1,8 @@
 """A paragraph on how the study was run, for a paper's methods section."""
 
 from samefold.report.notes import positive_class_notes, tuning_metric
-from samefold.report.statistics.analysis import BOOTSTRAP, CORRECTED_T
-from samefold.report.statistics.ranking import AcrossDatasets, Ranking
+from samefold.report.statistics.analysis import ROWS, ROWS_AND_SPLITS, SPLITS
+from samefold.report.statistics.ranking import NEMENYI, WILCOXON, Ranking
 from samefold.report.wording import counted, listed
 from samefold.settings.description import Splitter, StudyDescription
 from samefold.settings.studies import Fixed, Holdout, KFold, Noise, SplitSettings
@@ -23,9 +23,12 @@ NOISES = {
     "snr": "white noise (signal-to-noise ratio {} dB)",
 }
 TESTS = {
-    CORRECTED_T: "the corrected resampled t-test of Nadeau and Bengio",
-    BOOTSTRAP: "a paired bootstrap over splits and test samples",
+    ROWS_AND_SPLITS: "a paired t-test whose variance came from a jackknife over test samples and "
+    "from the splits, enlarged for their shared training samples",
+    ROWS: "a paired t-test whose variance came from a jackknife over test samples",
+    SPLITS: "the corrected resampled t-test of Nadeau and Bengio",
 }
+RANK_TESTS = {WILCOXON: "Holm-adjusted Wilcoxon signed-rank tests", NEMENYI: "Nemenyi's test"}
 
 
 def protocol(overall: Ranking) -> str:
@@ -48,7 +51,9 @@ def protocol(overall: Ranking) -> str:
             f"training set, for {tuning_metric(results).label}, using {_split(settings.inner)}, "
             "with fewer folds or default values where a class was too small."
         )
-    if overall.analysis.n_splits > 1:
+    if overall.analysis.pooled:
+        sentences.append(f"We report {overall.metric.label} over the predictions of all splits.")
+    elif overall.analysis.n_splits > 1:
         sentences.append(
             f"We report the mean and standard deviation over splits of {overall.metric.label}."
         )
@@ -113,14 +118,12 @@ def _tests(overall: Ranking) -> list[str]:
         reference, family = analysis.results.label(overall.reference), ""
     sentences = [
         f"Within a dataset, each method was compared with {reference} by "
-        f"{' or, where training sets were the smaller part, '.join(tests)}, "
+        f"{listed(tests, 'or')}, "
         f"at the 5% level with Holm's adjustment{family}."
     ]
-    across = AcrossDatasets(overall) if len(overall.scope.datasets) > 1 else None
-    if across and across.enough_datasets:
-        friedman = "Friedman's test followed by " if across.uses_friedman else ""
+    if overall.test in RANK_TESTS:
+        friedman = "Friedman's test followed by " if len(overall.order) > 2 else ""
         sentences.append(
-            f"Across datasets we used {friedman}Holm-adjusted Wilcoxon signed-rank tests "
-            "on one mean per dataset."
+            f"Across datasets we used {friedman}{RANK_TESTS[overall.test]} on one mean per dataset."
         )
     return sentences

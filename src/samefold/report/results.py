@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from samefold.evaluation.influence import Evidence, Population
 from samefold.evaluation.predictions import ARRAY_NAMES, Predictions, join_predictions
 from samefold.evaluation.records import kept_group, loss_curve_name
-from samefold.evaluation.study_files import StudyFiles, group_of
+from samefold.evaluation.study_files import StudyFiles, evidence_group, group_of
 from samefold.metrics.metric import Metric, Positive
 from samefold.settings.description import DESCRIPTION_FILE, parse_description, positive_code
 
@@ -94,6 +95,15 @@ class StudyResults:
         if not data.n_groups:
             return np.arange(data.n_samples)
         return self.files.load_arrays(group_of(dataset), ["groups"])["groups"]
+
+    def population(self, dataset: str) -> Population:
+        n_classes, kind = len(self.classes(dataset)), self.study.settings.split.kind
+        return Population(n_classes, self.positive(dataset), self.groups(dataset), kind)
+
+    def stored_evidence(self, dataset: str, method: str, condition: str, metric: str) -> Evidence:
+        """Return the evidence of a declared metric, for a method that gave what it needs."""
+        group = self._group(dataset, method, condition) + evidence_group(metric)
+        return Evidence(**self.files.load_arrays(group, Evidence._fields))
 
     def kept(
         self,

@@ -5,6 +5,7 @@ from math import isnan
 
 from samefold.report.answer import answer
 from samefold.report.contents import RankingRow, RankingSummary, Summary
+from samefold.report.doubts import doubts
 from samefold.report.protocol import protocol
 from samefold.report.statistics.ranking import Ranking
 
@@ -13,9 +14,10 @@ def summary(overall: Ranking, rankings: Iterable[Ranking]) -> Summary:
     return Summary(
         answer=answer(overall),
         metric=overall.metric.name,
-        leader=next(iter(overall.order), None),
+        leader=overall.leader,
         protocol=protocol(overall),
         rankings=[summarise_ranking(ranking) for ranking in rankings],
+        doubts=doubts(overall),
     )
 
 
@@ -38,6 +40,8 @@ def summarise_ranking(ranking: Ranking) -> RankingSummary:
         metric=metric.name,
         percent=metric.percent,
         rows=rows,
+        leader=ranking.leader,
+        majority=_plain(analysis.majority(metric, scope)),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from samefold.metrics.metric import Metric
 from samefold.report.statistics.analysis import Analysis, Scope
-from samefold.report.statistics.estimates import ALPHA, Estimate, average, corrected_t
+from samefold.report.statistics.estimates import ALPHA, Estimate, average, students
 from samefold.report.statistics.ranks import DECIMALS
 from samefold.report.wording import counted
 from samefold.settings.claims import Claim
@@ -167,7 +167,7 @@ def judge_time_ratio(analysis: Analysis, claim: Claim, scope: Scope) -> Finding:
     logs = np.log(seconds).groupby(["dataset", "repeat", "fold", "method"]).mean().unstack()
     parts = [logs.loc[dataset] for dataset in scope.datasets]
     ratios = [
-        average([corrected_t((part[claim.method] - part[r]).to_numpy(), 0) for part in parts])
+        average([students((part[claim.method] - part[r]).to_numpy()) for part in parts])
         for r in claim.against
     ]
     worst = max(ratios, key=lambda estimate: estimate.mean)

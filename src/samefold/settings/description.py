@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
+from samefold.doubts.doubt import Doubt
 from samefold.errors import InputError
 from samefold.metrics.built_in import ALWAYS_SCORED, BUILT_IN
 from samefold.metrics.metric import Metric
@@ -120,6 +121,7 @@ class StudyDescription(Stored):
     # The rest is filled in when the fits are scored.
     metrics: list[str] = []  # the columns of scores.csv
     versions: dict[str, str] = {}
+    doubts: list[Doubt] = []
     failures: list[Failure] = []
     unscored: list[Unscored] = []
     not_converged: dict[str, dict[str, int]] = {}  # fits that warned, by dataset and method

@@ -1,15 +1,14 @@
 """The critical-difference diagram."""
 
 from collections.abc import Iterator
-from math import ceil
+from math import ceil, nan
 
 import pandas as pd
 
 from samefold.report.figures.layout import point_style, shortened, text_line
 from samefold.report.items import Plot
 from samefold.report.statistics.analysis import Analysis
-from samefold.report.statistics.ranking import AcrossDatasets, Ranking
-from samefold.report.statistics.ranks import critical_difference
+from samefold.report.statistics.ranking import NEMENYI, WILCOXON, Ranking
 from samefold.report.style import new_figure
 
 FEWEST_DATASETS = 3
@@ -19,12 +18,14 @@ BAR_SPACING = 0.45  # in rows
 def rank_diagram(analysis: Analysis) -> Iterator[Plot]:
     results, overall = analysis.results, Ranking(analysis, analysis.metric, analysis.whole)
     n_datasets, n_methods = len(results.datasets), len(overall.order)
-    if n_datasets < FEWEST_DATASETS or n_methods < 2:
+    if n_datasets < FEWEST_DATASETS or not overall.across:
         return
-    ranks = pd.Series(AcrossDatasets(overall).mean_ranks).sort_values(kind="stable")
-    critical = critical_difference(n_methods, n_datasets)
-    bars = cliques(ranks.tolist(), critical)
-    half, top = ceil(n_methods / 2), BAR_SPACING * (len(bars) + 1) + 0.4
+    ranks = pd.Series(overall.across.mean_ranks)[overall.order]
+    by_wilcoxon = overall.test == WILCOXON
+    critical = nan if by_wilcoxon else overall.across.critical_difference()
+    bars = [(ranks[run[0]], ranks[run[-1]]) for run in overall.ties()]
+    links = [(ranks[first], ranks[second]) for first, second in overall.ties_outside_runs()]
+    half, top = ceil(n_methods / 2), BAR_SPACING * (len(bars) + len(links) + 1) + 0.4
     labels = [f"{shortened(results.label(m))} ({rank:.2f})" for m, rank in ranks.items()]
     wide = n_methods > 6 or max(map(len, labels)) > 16
     figure = new_figure(1 + wide, (top + half + 2.5) * text_line() * 1.15)
@@ -41,12 +42,15 @@ def rank_diagram(analysis: Analysis) -> Iterator[Plot]:
     for level, ends in enumerate(bars, 1):
         height = [BAR_SPACING * level] * 2
         axes.plot(ends, height, "-", marker="", color="black", lw=2.2, solid_capstyle="round")
+    for level, ends in enumerate(links, len(bars) + 1):
+        axes.plot(ends, [BAR_SPACING * level] * 2, ":", marker="o", ms=2.5, color="black", lw=0.8)
 
     axes.set(xlim=(left, right), ylim=(top + half - 0.5, 0))
     axes.set_xticks(range(1, n_methods + 1, ceil(n_methods / 20)))
     axes.xaxis.tick_top()
     axes.xaxis.set_label_position("top")
-    axes.set_xlabel(f"Mean rank (critical difference {critical:.2f})")
+    note = f" (critical difference {critical:.2f})" if overall.test == NEMENYI else ""
+    axes.set_xlabel(f"Mean rank{note}")
     axes.spines[["left", "right", "bottom"]].set_visible(False)
     axes.spines["top"].set(visible=True, bounds=(1, n_methods))
     other_side = axes.secondary_yaxis("right")
@@ -55,21 +59,15 @@ def rank_diagram(analysis: Analysis) -> Iterator[Plot]:
         side.set_yticks(rows[part], labels[part])
         side.tick_params(axis="y", length=0, pad=6)
 
-    caption = (
-        f"Mean ranks by {analysis.metric.label} over {n_datasets} datasets; 1 is best. A bar joins "
-        "methods that Nemenyi's test over all pairs cannot tell apart at the 5% level."
-    )
-    if critical > n_methods - 1:
-        caption += " With so few datasets it could not separate any."
+    caption = f"Mean ranks by {analysis.metric.label} over {n_datasets} datasets; 1 is best."
+    if overall.tested:
+        test = "Wilcoxon's test, Holm-adjusted," if by_wilcoxon else "Nemenyi's test"
+        caption += f" A bar joins methods that {test} cannot tell apart at the 5% level."
+    else:
+        caption += " With so few datasets no test could tell any apart."
+    if links:
+        caption += " A dotted line joins only the two at its ends."
     numbers = ranks.rename_axis("method").reset_index(name="mean_rank")
-    yield Plot("critical_difference", figure, caption, numbers.assign(critical_difference=critical))
-
-
-def cliques(ranks: list[float], critical: float) -> list[tuple[float, float]]:
-    """Find the ends of the longest runs of sorted ranks that span less than `critical`."""
-    runs: list[tuple[float, float]] = []
-    for position, start in enumerate(ranks):
-        near = [rank for rank in ranks[position + 1 :] if rank - start < critical]
-        if near and (not runs or near[-1] > runs[-1][1]):
-            runs.append((start, near[-1]))
-    return runs
+    numbers["critical_difference"] = critical
+    numbers["tied_with_best"] = [overall.tied_with_best(method) for method in overall.order]
+    yield Plot("critical_difference", figure, caption, numbers)

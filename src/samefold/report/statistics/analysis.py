@@ -3,19 +3,27 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import product
-from math import isfinite
+from math import isnan, nan
 from typing import NamedTuple
 
 import numpy as np
 
+from samefold.evaluation.influence import Evidence, needs_buckets
 from samefold.evaluation.scoring import Series
-from samefold.metrics.built_in import ALWAYS_SCORED
 from samefold.metrics.metric import Metric
 from samefold.report.results import StudyResults
-from samefold.report.statistics.bootstrap import influences, paired_bootstrap, suits_bootstrap
-from samefold.report.statistics.estimates import Estimate, average, corrected_t
+from samefold.report.statistics.design import Design
+from samefold.report.statistics.estimates import Estimate, average
+from samefold.report.statistics.majority import hurdle
+from samefold.report.statistics.tested import Tested, can_compute, joint_design, joint_evidence
+from samefold.report.statistics.variance import (
+    Errors,
+    errors_of,
+    errors_without_rows,
+    spread_of_pairs,
+)
 
-CORRECTED_T, BOOTSTRAP, NO_TEST = "corrected t", "bootstrap", "none"
+ROWS_AND_SPLITS, ROWS, SPLITS, NO_TEST = "rows and splits", "rows", "splits", "none"
 
 
 class Scope(NamedTuple):
@@ -39,83 +47,139 @@ class Analysis:
         self.whole = Scope(tuple(results.datasets), tuple(results.conditions))
         scores = results.scores.sort_values(["repeat", "fold"], kind="stable")
         self._fits = scores.groupby(list(Series._fields)).indices
-        self.n_splits = len(next(iter(self._fits.values())))
-        self._columns = {n: scores[n].to_numpy(float) for n in (*self.metrics, "n_train", "n_test")}
+        self.n_splits = max(map(self.count_splits, results.datasets))
+        self._columns = {name: scores[name].to_numpy(float) for name in self.metrics}
         self._columns = {n: np.where(np.isfinite(v), v, np.nan) for n, v in self._columns.items()}
-        self._columns["status"] = (scores["status"] != "ok").to_numpy(float)
+        self._failed = (scores["status"] != "ok").to_numpy()
+        cells = scores.groupby(["dataset", "condition"])
+        self._tested = {key: Tested(results, fits) for key, fits in cells}
+        self.pooled = all(tested.pooled for tested in self._tested.values())
         self._per_split = cache(self._read_per_split)
-        self._sizes = cache(self._read_sizes)
-        self._influences = cache(self._read_influences)
+        self._design = cache(self._make_design)
+        self._errors = cache(self._find_errors)
+        self._majority = cache(self._find_majority)
+
+    def count_splits(self, dataset: str) -> int:
+        """Datasets can differ in it; `n_splits` is the largest."""
+        return len(self._fits[dataset, self.results.conditions[0], self.results.methods[0]])
 
     def per_split(self, metric: Metric, scope: Scope, method: str) -> np.ndarray:
-        """Return means over the scope, with NaN for a split where any fit gave no score."""
-        return self._per_split(metric.name, scope, method)
+        """Return one dataset's means over conditions, with NaN where any fit gave no score.
+
+        Splits that are pooled give one value in all.
+        """
+        return self._per_split(self.metrics[metric.name], scope, method)
 
     def per_fit(self, metric: Metric, scope: Scope, methods: Sequence[str]) -> np.ndarray:
-        fits = [self._fits[key] for key in product(*scope, methods)]
-        return self._columns[metric.name][np.concatenate(fits)]
+        return self._columns[metric.name][self._positions(scope, methods)]
 
     def mean(self, metric: Metric, scope: Scope, method: str) -> float:
-        return float(self.per_split(metric, scope, method).mean())
+        means = [self.per_split(metric, part, method).mean() for part in scope.by_dataset()]
+        return float(sum(means) / len(means))
 
     def deviation(self, metric: Metric, scope: Scope, method: str) -> float:
+        """Return the standard deviation over one dataset's splits."""
         values = self.per_split(metric, scope, method)
-        return float(values.std(ddof=1)) if len(values) > 1 else np.nan
+        return float(values.std(ddof=1)) if len(values) > 1 else nan
 
     def failures(self, scope: Scope, method: str) -> tuple[int, int]:
         """Count the fits that failed or timed out, and all fits."""
-        total = self.n_splits * len(scope.cells())
-        return round(self._per_split("status", scope, method).mean() * total), total
+        failed = self._failed[self._positions(scope, [method])]
+        return int(failed.sum()), len(failed)
 
     def test_name(self, metric: Metric, scope: Scope) -> str:
-        """Name the test that suits one dataset."""
-        if metric.name in ALWAYS_SCORED and suits_bootstrap(self.n_splits, *self._sizes(scope)):
-            return BOOTSTRAP
-        return CORRECTED_T if self.n_splits > 1 else NO_TEST
+        """Say from what one dataset's test takes its variance."""
+        tested = self._conditions(scope)[0]
+        one_split = self.count_splits(tested.dataset) == 1
+        if self._uses_rows(metric, scope):
+            return ROWS if one_split or tested.pooled else ROWS_AND_SPLITS
+        return NO_TEST if one_split or tested.kind == "fixed" else SPLITS
 
     def estimate(self, metric: Metric, scope: Scope, method: str, rival: str = "") -> Estimate:
         """Estimate a method's score, less the rival's if one is named. Both must be complete."""
+        metric = self.metrics[metric.name]
         return average([self._within(metric, part, method, rival) for part in scope.by_dataset()])
 
+    def majority(self, metric: Metric, scope: Scope) -> float:
+        """Return the majority guess's mean score, or NaN if the metric is the study's own."""
+        finished = [m for m in self.results.methods if not self.failures(scope, m)[0]]
+        if not can_compute(metric) or not finished:
+            return nan
+        return float(np.mean([self._majority(metric, p).values.mean() for p in scope.by_dataset()]))
+
+    def gain_over_majority(self, metric: Metric, scope: Scope, method: str) -> Estimate:
+        """Estimate by how much a method is better than the guess, on one dataset, in `hurdle`."""
+        metric, conditions = hurdle(metric), self._conditions(scope)
+        own = joint_evidence([tested.evidence(metric, method) for tested in conditions])
+        if np.isnan(own.values).any():
+            return Estimate(nan)
+        guess = self._majority(metric, scope)
+        values, influence = own.values - guess.values, own.influence - guess.influence
+        # The guess's score follows from the classes' sizes, so these are taken as given.
+        truth = np.concatenate([tested.tests.truth for tested in conditions])
+        influence -= np.bincount(truth, influence)[truth] / np.bincount(truth)[truth]
+        errors = _errors_of_pairs([Evidence(values, influence)], self._design(scope, False))
+        return _estimate(values.mean(), errors, (0, -1)).times(metric.direction)
+
     def _within(self, metric: Metric, scope: Scope, method: str, rival: str) -> Estimate:
-        values = self.per_split(metric, scope, method)
-        if rival:
-            values = values - self.per_split(metric, scope, rival)
-        n_train, n_test = self._sizes(scope)
-        if self.test_name(metric, scope) != BOOTSTRAP:
-            row_worth = 1 / n_test if isfinite(metric.bounds[1]) else 0
-            return corrected_t(values, n_test / n_train, row_worth)
-        influence = self._influences(scope, method)[metric.name]
-        if rival:
-            influence = influence - self._influences(scope, rival)[metric.name]
-        return paired_bootstrap(values, influence, n_train / n_test, 1 / n_test)
+        methods, errors = self._errors(metric, scope)
+        mean = self.mean(metric, scope, method)
+        if not rival:
+            return _estimate(mean, errors, (methods.index(method), -1))
+        pair = methods.index(method), methods.index(rival)
+        return _estimate(mean - self.mean(metric, scope, rival), errors, pair)
 
-    def _read_per_split(self, column: str, scope: Scope, method: str) -> np.ndarray:
-        fits = [self._fits[d, c, method] for d in scope.datasets for c in scope.conditions]
-        return self._columns[column][np.array(fits)].mean(axis=0)
+    def _positions(self, scope: Scope, methods: Sequence[str]) -> np.ndarray:
+        return np.concatenate([self._fits[key] for key in product(*scope, methods)])
 
-    def _read_sizes(self, scope: Scope) -> Sequence[float]:
-        method = self.results.methods[0]
-        return [float(self._per_split(n, scope, method).mean()) for n in ("n_train", "n_test")]
+    def _conditions(self, scope: Scope) -> list[Tested]:
+        (dataset,) = scope.datasets
+        return [self._tested[dataset, condition] for condition in scope.conditions]
 
-    def _read_influences(self, scope: Scope, method: str) -> dict[str, np.ndarray]:
-        """Find each tested row's influence on the mean scores. A group's rows count as one."""
-        dataset = scope.datasets[0]
-        rows = []
-        parts: list[dict[str, np.ndarray]] = []
-        for condition in scope.conditions:
-            repeat, fold, row, truth, predicted = (
-                self.results.predictions(dataset, method, condition).to_numpy().T
-            )
-            starts = np.flatnonzero((np.diff(repeat) != 0) | (np.diff(fold) != 0)) + 1
-            parts += map(influences, np.split(truth, starts), np.split(predicted, starts))
-            rows.append(row)
-        units = self.results.groups(dataset)[np.concatenate(rows)]
-        tested = np.bincount(units) > 0
-        return {
-            name: np.bincount(units, np.concatenate([p[name] for p in parts]))[tested] / len(parts)
-            for name in ALWAYS_SCORED
-        }
+    def _uses_rows(self, metric: Metric, scope: Scope) -> bool:
+        if metric.needs == "model":
+            return False
+        # Random buckets of rows would hide how alike neighbours are.
+        return not (needs_buckets(metric) and self._conditions(scope)[0].kind == "ordered")
+
+    def _read_per_split(self, metric: Metric, scope: Scope, method: str) -> np.ndarray:
+        conditions = self._conditions(scope)
+        if conditions[0].pooled and metric.needs != "model":
+            return np.mean([tested.evidence(metric, method).values for tested in conditions], 0)
+        return self.per_fit(metric, scope, [method]).reshape(len(conditions), -1).mean(axis=0)
+
+    def _make_design(self, scope: Scope, in_buckets: bool) -> Design:
+        return joint_design(self._conditions(scope), in_buckets=in_buckets)
+
+    def _find_majority(self, metric: Metric, scope: Scope) -> Evidence:
+        return joint_evidence([t.evidence_of_majority(metric) for t in self._conditions(scope)])
+
+    def _find_errors(self, metric: Metric, scope: Scope) -> tuple[list[str], Errors]:
+        """Return the complete methods and their pairs' errors. The last index is for no rival."""
+        methods = [m for m in self.results.methods if not isnan(self.mean(metric, scope, m))]
+        conditions = self._conditions(scope)
+        if self._uses_rows(metric, scope):
+            evidence = [
+                joint_evidence([t.evidence(metric, m) for t in conditions]) for m in methods
+            ]
+            return methods, _errors_of_pairs(evidence, self._design(scope, needs_buckets(metric)))
+        values = _above_zeros([self.per_split(metric, scope, method) for method in methods])
+        ratio = sum(t.n_test for t in conditions) / sum(t.n_train for t in conditions)
+        return methods, errors_without_rows(values, conditions[0].kind, ratio)
+
+
+def _errors_of_pairs(evidence: Sequence[Evidence], design: Design) -> Errors:
+    values, influence = map(_above_zeros, zip(*evidence, strict=True))
+    return errors_of(spread_of_pairs(values, influence, design), design)
+
+
+def _above_zeros(rows: Sequence[np.ndarray]) -> np.ndarray:
+    """A difference from the added row of zeros is a method's own score."""
+    return np.vstack([*rows, np.zeros_like(rows[0])])
+
+
+def _estimate(mean: float, errors: Errors, pair: tuple[int, int]) -> Estimate:
+    return Estimate(float(mean), *(float(matrix[pair]) for matrix in errors))
 
 
 def _ranking_metric_first(results: StudyResults) -> dict[str, Metric]:

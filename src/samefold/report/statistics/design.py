@@ -1,6 +1,6 @@
 """Which rows each split tests, and which of them are independent of each other."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -14,7 +14,7 @@ STRETCH = 1.5  # neighbouring rows that count as one, as a multiple of the root 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """A test is one row's prediction in one split. Tests come split after split.
+    """A test is one row's prediction in one split.
 
     A unit is what was drawn independently: a row, a group, or a stretch of ordered rows.
     """
@@ -32,11 +32,6 @@ class Design:
     @property
     def n_splits(self) -> int:
         return len(self.sizes)
-
-    @cached_property
-    def slices(self) -> list[slice]:
-        stops = self.sizes.cumsum()
-        return [slice(start, stop) for start, stop in zip(stops - self.sizes, stops, strict=True)]
 
     @cached_property
     def visit(self) -> np.ndarray:
@@ -64,26 +59,36 @@ class Design:
         squares = (np.bincount(self.unit) / self.visits_by_unit) ** 2
         return max(float(squares.sum() ** 2 / np.sum(squares**2)) - 1, 1)
 
-    def in_buckets(self, n_buckets: int) -> "Design":
-        """The same design with its units merged at random, the same way at every call."""
-        buckets = np.random.default_rng(0).permutation(self.n_units) % n_buckets
-        return replace(self, unit=buckets[self.unit])
-
 
 def make_design(
-    kind: Kind, split: np.ndarray, row: np.ndarray, n_train: float, groups: np.ndarray | None = None
+    kind: Kind,
+    split: np.ndarray,
+    row: np.ndarray,
+    *,
+    n_train: float,
+    n_test: float,
+    groups: np.ndarray | None = None,
 ) -> Design:
-    """`split` and `row` number each test's. In ordered folds, rows are numbered in their order."""
-    sizes = np.bincount(split)
-    n_test = float(sizes.mean())
-    unit = row if groups is None else groups[row]
-    if kind == "ordered" and groups is None:
-        per_fold = max(1, round(n_test / (STRETCH * np.sqrt(len(row)))))
-        place = np.lexsort((row, split)).argsort() - (sizes.cumsum() - sizes)[split]
-        unit = split * per_fold + place * per_fold // sizes[split]
+    """`split` and `row` have a number for each test, and `groups` has one for each row."""
+    if groups is not None:
+        unit = groups[row]
+    else:
+        unit = _stretches(split, row) if kind == "ordered" else row
     if kind == "pooled":
         split = np.zeros_like(split)
     return Design(kind, split, _renumbered(unit), n_train=n_train, n_test=n_test)
+
+
+def _stretches(split: np.ndarray, row: np.ndarray) -> np.ndarray:
+    """Cut each fold into runs of rows. Where time is not the file's order, a fold stays whole."""
+    _, first, place = np.unique(row, return_index=True, return_inverse=True)
+    fold = split[first]
+    if np.any(np.diff(fold) < 0):
+        return split
+    sizes = np.bincount(fold)
+    per_fold = max(1, round(sizes.mean() / (STRETCH * np.sqrt(len(fold)))))
+    within = place - (sizes.cumsum() - sizes)[split]
+    return split * per_fold + within * per_fold // sizes[split]
 
 
 def _renumbered(values: np.ndarray) -> np.ndarray:

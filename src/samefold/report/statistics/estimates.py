@@ -8,7 +8,6 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 ALPHA = 0.05
-Component = tuple[float, float]  # a variance, and its degrees of freedom
 
 
 @dataclass(frozen=True)
@@ -16,6 +15,7 @@ class Estimate:
     mean: float
     error: float = nan  # the standard error; NaN where no test can be made
     freedom: float = inf
+    least_error: float = nan  # what endless repeats might leave of the error
 
     @property
     def testable(self) -> bool:
@@ -29,7 +29,7 @@ class Estimate:
 
     @property
     def p(self) -> float:
-        """Two-sided, against a true mean of zero."""
+        """The two-sided p-value, against a true mean of zero."""
         return 2 * Estimate(-abs(self.mean), self.error, self.freedom).chance_above_zero
 
     def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
@@ -37,37 +37,33 @@ class Estimate:
         return self.mean - reach, self.mean + reach
 
     def times(self, factor: float) -> "Estimate":
-        return Estimate(self.mean * factor, self.error * abs(factor), self.freedom)
-
-
-def from_components(mean: float, components: Sequence[Component]) -> Estimate:
-    """Independent sources of variance, with Satterthwaite's degrees of freedom."""
-    total = sum(variance for variance, _ in components)
-    spread = sum(variance**2 / freedom for variance, freedom in components)
-    return Estimate(mean, sqrt(total), total**2 / spread if spread > 0 else inf)
+        size = abs(factor)
+        return Estimate(
+            self.mean * factor, self.error * size, self.freedom, self.least_error * size
+        )
 
 
 def average(estimates: Sequence[Estimate]) -> Estimate:
-    """Of estimates from separate datasets. It speaks of those datasets, not of others."""
+    """Average estimates from separate datasets. The result speaks of those, not of others."""
     n = len(estimates)
-    mean = sum(estimate.mean for estimate in estimates) / n
-    return from_components(mean, [((e.error / n) ** 2, e.freedom) for e in estimates])
+    if n == 1:
+        return estimates[0]
+    variances = [(estimate.error / n) ** 2 for estimate in estimates]
+    spread = sum(v**2 / e.freedom for v, e in zip(variances, estimates, strict=True))
+    freedom = sum(variances) ** 2 / spread if spread > 0 else inf  # Satterthwaite's
+    return Estimate(sum(e.mean for e in estimates) / n, sqrt(sum(variances)), freedom)
 
 
-def corrected_t(values: np.ndarray, test_per_train: float, row_worth: float = 0) -> Estimate:
-    """Nadeau and Bengio's estimate from one value per split; a ratio of 0 gives Student's.
-
-    Splits can agree exactly by luck. Their deviation is then taken as one test row's worth.
-    """
+def students(values: np.ndarray) -> Estimate:
+    """Estimate the mean of independent values."""
     n = len(values)
     if n < 2:
         return Estimate(float(values[0]))
-    deviation = round(float(values.std(ddof=1)), 9) or row_worth
-    return Estimate(float(values.mean()), deviation * sqrt(1 / n + test_per_train), n - 1)
+    return Estimate(float(values.mean()), float(values.std(ddof=1)) / sqrt(n), n - 1)
 
 
 def holm(p_values: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
-    """Adjusted p-values, and the level at which each hypothesis is in effect tested."""
+    """Return adjusted p-values, and the level at which each hypothesis is in effect tested."""
     p = np.asarray(p_values, float)
     order = np.argsort(p, kind="stable")
     remaining = np.arange(len(p), 0, -1)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samefold.report.statistics.design import Design
+from samefold.report.statistics.design import Design, Kind
 
 # A unit also trains the models that test the others. These say how much variance that adds.
 UNSTABLE = 2.0  # at most this multiple of the rows' lasting variance, where repeats measure it
@@ -42,10 +42,8 @@ class Parts(NamedTuple):
 def spread_of_pairs(values: np.ndarray, influence: np.ndarray, design: Design) -> Spread:
     """Square matrices for the differences of methods, whose values and influences are rows."""
     deviations = values - values.mean(axis=1, keepdims=True)
-    by_test = deviations[:, design.split]
     # Influences sum to about zero within a split, which would hide how its rows differ from others.
-    influence = influence + by_test / design.sizes[design.split]
-    influence = np.where(np.isfinite(influence), influence, by_test)
+    influence = influence + (deviations / design.sizes)[:, design.split]
     influence *= np.sqrt(design.n_units / max(design.n_units - 1, 1)) / design.n_splits
     return Spread(
         units=_squared_distances(np.array([np.bincount(design.unit, row) for row in influence])),
@@ -71,19 +69,19 @@ def errors_of(spread: Spread, design: Design) -> Errors:
     return Errors(np.sqrt(variance), freedom, np.sqrt(least))
 
 
-def errors_without_rows(variance_over_splits: np.ndarray, design: Design) -> Errors:
+def errors_without_rows(values: np.ndarray, kind: Kind, test_per_train: float) -> Errors:
     """For a metric with only a value per split, the splits must stand in for the rows too.
 
     This is Nadeau and Bengio's correction. Splits that share one test set say nothing of its rows.
     """
-    n_splits = design.n_splits
-    if n_splits == 1 or design.kind == "fixed":
-        unknown = np.full_like(variance_over_splits, np.nan)
-        return Errors(unknown, unknown, unknown)
-    from_rows = variance_over_splits * design.n_test / design.n_train
-    error = np.sqrt(from_rows + variance_over_splits / n_splits)
-    least = np.sqrt(from_rows) if design.kind == "random" else error
-    return Errors(error, np.full_like(error, n_splits - 1), least)
+    n_splits = values.shape[1]
+    squares = _squared_distances(values - values.mean(axis=1, keepdims=True))
+    if n_splits == 1 or kind == "fixed":
+        squares = np.full_like(squares, np.nan)
+    over_splits = squares / max(n_splits - 1, 1)
+    error = np.sqrt(over_splits * (test_per_train + 1 / n_splits))
+    least = np.sqrt(over_splits * test_per_train) if kind == "random" else error
+    return Errors(error, np.full_like(error, max(n_splits - 1, 1)), least)
 
 
 def _on_one_test_set(spread: Spread, design: Design) -> Parts:
@@ -122,7 +120,7 @@ def _on_changing_test_sets(spread: Spread, design: Design) -> Parts:
     rows = spread.units + in_training + unseen
     if design.kind != "random":
         return Parts(rows, from_splits, rows + from_splits)
-    return Parts(rows, from_splits, spread.units * len(design.unit) / n_rows)
+    return Parts(rows, from_splits, spread.units * min(n_splits * design.n_test / n_rows, 1))
 
 
 def _steadiness(spread: Spread, design: Design) -> np.ndarray:

@@ -5,12 +5,12 @@ from math import isnan
 
 import pandas as pd
 
-from samefold.report.answer import extent, friedman_sentence
+from samefold.report.answer import extent
 from samefold.report.items import Table
 from samefold.report.statistics.analysis import Analysis, Scope
 from samefold.report.statistics.estimates import ALPHA
-from samefold.report.statistics.ranking import AcrossDatasets, Ranking
-from samefold.report.wording import counted, listed, p_value
+from samefold.report.statistics.ranking import NEMENYI, WILCOXON, Ranking
+from samefold.report.wording import counted, listed, p_phrase, p_value
 
 
 def overview(analysis: Analysis) -> Table:
@@ -25,6 +25,10 @@ def overview(analysis: Analysis) -> Table:
     if len(analysis.whole.cells()) > 1:
         caption = f"Mean scores over {extent(results)}."
     cells = pd.DataFrame(rows, columns=header)
+    if across := rankings[0].across:
+        ranks = across.mean_ranks
+        cells["Mean rank"] = [f"{ranks[m]:.2f}" if m in ranks else "–" for m in methods]
+        caption += f" The best has the best mean rank; those by {analysis.metric.label} are shown."
     return Table("overview", cells, caption + _marks(rankings), frozenset(bold))
 
 
@@ -61,7 +65,7 @@ def difference_table(rankings: Sequence[Ranking]) -> Iterator[Table]:
             "Reference": label(ranking.reference),
             "Difference": metric.number(difference.estimate.mean),
             "Interval": metric.span(*difference.interval) or "–",
-            "p": p_value(difference.p) if tested else "no test on one split",
+            "p": p_value(difference.p) if tested else "no test",
             "Test": analysis.test_name(metric, ranking.scope),
         }
         for ranking in rankings
@@ -78,37 +82,35 @@ def difference_table(rankings: Sequence[Ranking]) -> Iterator[Table]:
 
 
 def rank_table(overall: Ranking) -> Iterator[Table]:
-    n_datasets, label = len(overall.scope.datasets), overall.analysis.results.label
-    if n_datasets < 2 or len(overall.order) < 2:
+    across, label, reference = overall.across, overall.analysis.results.label, overall.reference
+    if not across:
         return
-    across = AcrossDatasets(overall)
-    untested = "not tested" if across.enough_datasets else "too few datasets"
-    rows = [
-        {"Method": label(method), "Mean rank": f"{across.mean_ranks[method]:.2f}"}
-        | (
-            {"Wins / ties / losses": "–", "p": "–"}
-            if method == overall.reference
-            else {
-                "Wins / ties / losses": " / ".join(map(str, across.records[method])),
-                "p": p_value(across.p[method]) if across.p else untested,
-            }
-        )
-        for method in sorted(across.mean_ranks, key=across.mean_ranks.__getitem__)
-    ]
-    wilcoxon = "p is from Wilcoxon's signed-rank test, Holm-adjusted."
-    if not across.enough_datasets:
-        wilcoxon = (
-            f"Holm-adjusted Wilcoxon tests could not reach p < {ALPHA} with fewer than "
-            f"{across.datasets_needed} datasets."
-        )
-    elif not across.p:
-        wilcoxon = "So no pair is tested."
+    rows = []
+    for method in overall.order:
+        record, p = "–", "–"
+        if method != reference:
+            record = " / ".join(map(str, across.record(reference, method)))
+            p = p_value(overall.p(reference, method)) if overall.tested else "too few datasets"
+        rank = f"{across.mean_ranks[method]:.2f}"
+        rows.append([label(method), rank, str(across.wins[method]), record, p])
     caption = (
-        f"Ranks by {overall.metric.label} over {n_datasets} datasets, with the wins, ties and "
-        f"losses of {label(overall.reference)} against each method. "
-        f"{friedman_sentence(across)} {wilcoxon}"
+        f"Ranks by {overall.metric.label} over {across.n_datasets} datasets, with the wins, ties "
+        f"and losses of {label(reference)} against each method."
     )
-    yield Table("ranks", pd.DataFrame(rows), caption)
+    if overall.tested and across.n_methods > 2:
+        statistic, friedman_p = across.friedman()
+        finding = "differ" if friedman_p < ALPHA else "cannot be told apart"
+        caption += f" The ranks {finding} (Friedman χ² = {statistic:.1f}, {p_phrase(friedman_p)})."
+    if overall.test == WILCOXON:
+        caption += " p is from Wilcoxon's signed-rank test, Holm-adjusted."
+    else:
+        caption += " p is from Nemenyi's test." if overall.test == NEMENYI else ""
+        caption += (
+            f" Holm-adjusted Wilcoxon tests could not reach p < {ALPHA} with fewer than "
+            f"{overall.datasets_needed} datasets."
+        )
+    header = ["Method", "Mean rank", "Best on", "Wins / ties / losses", "p"]
+    yield Table("ranks", pd.DataFrame(rows, columns=header), caption)
 
 
 def place(analysis: Analysis, cell: Scope) -> dict[str, str]:
@@ -124,21 +126,20 @@ def _entry(ranking: Ranking, method: str) -> str:
         failed, total = analysis.failures(scope, method)
         return f"{failed} of {total} failed" if failed else "–"
     text = metric.number(ranking.means[method])
-    deviation = analysis.deviation(metric, scope, method)
-    if len(scope.cells()) == 1 and not isnan(deviation):
-        text += f" ± {metric.number(deviation)}"
-    marked = metric.direction and _is_tested(ranking) and method not in ranking.best
+    if len(scope.cells()) == 1:
+        deviation = analysis.deviation(metric, scope, method)
+        if not isnan(deviation):
+            text += f" ± {metric.number(deviation)}"
+    marked = metric.direction and ranking.tested and method not in ranking.best
     return f"{text} †" if marked and ranking.tied_with_best(method) else text
-
-
-def _is_tested(ranking: Ranking) -> bool:
-    return all(difference.estimate.testable for difference in ranking.against_leader.values())
 
 
 def _marks(rankings: Sequence[Ranking]) -> str:
     ranked = [ranking for ranking in rankings if _winners(ranking)]
-    untested = dict.fromkeys(r.metric.label for r in ranked if not _is_tested(r))
-    caveat = f" One split allows no test of {listed(untested, 'or')}." if untested else ""
+    untested = dict.fromkeys(r.metric.label for r in ranked if not r.tested)
+    if untested and all(r.across and not r.tested for r in ranked):
+        return " Bold: the best. The datasets are too few for a test across them."
+    caveat = f" One test set allows no test of {listed(untested, 'or')}." if untested else ""
     return f" Bold: the best. †: not significantly different from it.{caveat}" if ranked else ""
 
 
@@ -149,4 +150,6 @@ def _winners(ranking: Ranking) -> list[str]:
 def _spread(analysis: Analysis) -> str:
     if analysis.n_splits == 1:
         return ", from one split"
+    if analysis.pooled:
+        return ", from the predictions of all splits together"
     return f": mean ± standard deviation over {counted(analysis.n_splits, 'split')}"

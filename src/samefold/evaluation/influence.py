@@ -1,6 +1,7 @@
 """Each test's influence on its split's score: how far the score falls when it is left out.
 
-The jackknife gives this for any metric. Closed forms give the same sooner for some.
+A test is one row's prediction in one split. The jackknife gives its influence for any metric, and
+closed forms give the same sooner for some.
 """
 
 from collections.abc import Callable
@@ -9,60 +10,85 @@ from typing import NamedTuple
 
 import numpy as np
 
+from samefold.evaluation.predictions import Predictions
 from samefold.metrics import built_in
 from samefold.metrics.metric import Counts, Metric, Positive
-from samefold.report.statistics.design import Design
 
-N_BUCKETS = 50
+N_BUCKETS = 30
 BATCH = 1_000_000  # class counts that are held at a time
 ClosedForm = Callable[[np.ndarray, np.ndarray, Positive], np.ndarray]
 
 
-class Tests(NamedTuple):
-    """One method's predictions in all splits, as the metric needs them."""
+class Population(NamedTuple):
+    """What predictions do not tell of the dataset that they are for."""
 
+    n_classes: int
+    positive: Positive
+    groups: np.ndarray  # a number for each row, which is its own if the data have no groups
+    split_kind: str
+
+
+class Evidence(NamedTuple):
+    values: np.ndarray  # the score of each split, or of all together if they are pooled
+    influence: np.ndarray  # of each test
+
+
+class Tests(NamedTuple):
     truth: np.ndarray
     output: np.ndarray
     n_classes: int
     positive: Positive
 
-
-def design_for(metric: Metric, design: Design) -> Design:
-    """Leaving out each row in turn would be slow for a function that only takes rows."""
-    if metric.needs == "labels" or metric.of_rows in CLOSED_FORMS:
-        return design
-    return design.in_buckets(N_BUCKETS)
+    def take(self, index: np.ndarray | slice) -> "Tests":
+        return self._replace(truth=self.truth[index], output=self.output[index])
 
 
-def influences(metric: Metric, tests: Tests, design: Design) -> np.ndarray:
-    """NaN marks a test without which the score is undefined. Use `design_for`'s design."""
+def is_pooled(split_kind: str, most_test_rows: float) -> bool:
+    """Splits that test one row or group are scored together, as most metrics need more."""
+    return split_kind == "leave_one_out" or most_test_rows == 1
+
+
+def needs_buckets(metric: Metric) -> bool:
+    """Leaving out each row in turn would be slow for a function of scores with no closed form."""
+    return metric.needs != "labels" and metric.of_rows not in CLOSED_FORMS
+
+
+def buckets_of(groups: np.ndarray) -> np.ndarray:
+    """Merge groups at random, the same way at every call."""
+    return np.random.default_rng(0).permutation(groups.max() + 1)[groups] % N_BUCKETS
+
+
+def evidence_of(metric: Metric, predictions: Predictions, population: Population) -> Evidence:
+    output = predictions.output(metric.needs)
+    tests = Tests(predictions.truth, output, population.n_classes, population.positive)
+    split = predictions.split_numbers()
+    if is_pooled(population.split_kind, np.bincount(split).max()):
+        split = np.zeros_like(split)
     with np.errstate(divide="ignore", invalid="ignore"):
         if metric.of_counts:
-            return _by_counts(metric.of_counts, tests, design)
-        found = np.empty(len(tests.truth))
-        for part in design.slices:
-            split = tests._replace(truth=tests.truth[part], output=tests.output[part])
-            if metric.of_rows in CLOSED_FORMS:
-                closed_form = CLOSED_FORMS[metric.of_rows]
-                found[part] = closed_form(split.truth, split.output, split.positive)
-            elif metric.needs == "labels":
-                found[part] = _by_confusion_cells(metric, split)
-            else:
-                found[part] = _by_units(metric, split, design.unit[part])
-        return found
+            values, influence = _by_counts(metric.of_counts, tests, split)
+        else:
+            bucket = buckets_of(population.groups)[predictions.row]
+            parts = np.split(np.arange(len(split)), np.flatnonzero(np.diff(split)) + 1)
+            found = [_by_rows(metric, tests.take(part), bucket[part]) for part in parts]
+            values, influence = map(np.hstack, zip(*found, strict=True))
+    # Without its only positive row a split has no score, so that row answers for the whole split.
+    deviations = (values - values.mean())[split]
+    return Evidence(values, np.where(np.isfinite(influence), influence, deviations))
 
 
 def _by_counts(
-    of_counts: Callable[[Counts, Positive], np.ndarray], tests: Tests, design: Design
-) -> np.ndarray:
+    of_counts: Callable[[Counts, Positive], np.ndarray], tests: Tests, split_of_test: np.ndarray
+) -> Evidence:
     """Tests in one cell of one split's confusion matrix are alike, so each cell is tried once."""
-    n_classes = tests.n_classes
-    shape = (design.n_splits, n_classes, n_classes)
-    keys = np.ravel_multi_index((design.split, tests.truth, tests.output), shape)
+    n_classes, n_tests = tests.n_classes, np.bincount(split_of_test)
+    shape = (len(n_tests), n_classes, n_classes)
+    keys = np.ravel_multi_index((split_of_test, tests.truth, tests.output), shape)
     cells, cell_of_test, sizes = np.unique(keys, return_inverse=True, return_counts=True)
     split, truth, called = np.unravel_index(cells, shape)
+    # For each of the three counts, the class to which a cell's test adds, and how much.
     sides = [(truth, truth == called), (truth, np.ones(len(cells))), (called, np.ones(len(cells)))]
-    counts = np.zeros((3, design.n_splits, n_classes))
+    counts = np.zeros((len(sides), len(n_tests), n_classes))
     for count, (classes, counted) in zip(counts, sides, strict=True):
         np.add.at(count, (split, classes), sizes * counted)
 
@@ -72,30 +98,30 @@ def _by_counts(
         for count, (classes, counted) in zip(reduced, sides, strict=True):
             count[np.arange(len(batch)), classes[batch]] -= counted[batch]
         without[batch] = of_counts(Counts(*reduced), tests.positive)
-    falls = of_counts(Counts(*counts), tests.positive)[split] - without
-    return (falls * (1 - 1 / design.sizes[split]))[cell_of_test]
+    values = of_counts(Counts(*counts), tests.positive)
+    return Evidence(values, ((values[split] - without) * (1 - 1 / n_tests[split]))[cell_of_test])
 
 
-def _by_confusion_cells(metric: Metric, split: Tests) -> np.ndarray:
-    keys = split.truth.astype(int) * split.n_classes + split.output
-    _, examples, cell_of_test = np.unique(keys, return_index=True, return_inverse=True)
-    rows = np.arange(len(keys))
-    return _jackknife(metric, split, [rows != example for example in examples])[cell_of_test]
+def _by_rows(metric: Metric, split: Tests, bucket: np.ndarray) -> tuple[float, np.ndarray]:
+    value = _score(metric, split)
+    if metric.of_rows in CLOSED_FORMS:
+        return value, CLOSED_FORMS[metric.of_rows](split.truth, split.output, split.positive)
+    if needs_buckets(metric):
+        buckets, trial_of_test = np.unique(bucket, return_inverse=True)
+        remainders = bucket != buckets[:, None]
+    else:
+        cells = split.truth.astype(int) * split.n_classes + split.output
+        _, examples, trial_of_test = np.unique(cells, return_index=True, return_inverse=True)
+        remainders = np.arange(len(cells)) != examples[:, None]
+    falls = value - np.array([_score(metric, split.take(kept)) for kept in remainders])
+    return value, (falls * remainders.mean(axis=1) / np.sum(~remainders, axis=1))[trial_of_test]
 
 
-def _by_units(metric: Metric, split: Tests, unit: np.ndarray) -> np.ndarray:
-    units, unit_of_test = np.unique(unit, return_inverse=True)
-    return _jackknife(metric, split, [unit != each for each in units])[unit_of_test]
-
-
-def _jackknife(metric: Metric, split: Tests, remainders: list[np.ndarray]) -> np.ndarray:
-    """The influence of each row that a remainder leaves out."""
-    whole, found = metric.score(*split), np.full(len(remainders), np.nan)
-    for index, kept in enumerate(remainders):
-        if kept.any():
-            rest = split._replace(truth=split.truth[kept], output=split.output[kept])
-            found[index] = (whole - metric.score(*rest)) * kept.mean() / np.sum(~kept)
-    return found
+def _score(metric: Metric, tests: Tests) -> float:
+    try:
+        return metric.score(*tests)
+    except (Exception, SystemExit):  # a user's function may refuse rows that lack a class
+        return np.nan
 
 
 def _on_roc(is_positive: np.ndarray, level: np.ndarray) -> tuple[float, np.ndarray]:
