@@ -115,8 +115,39 @@ def test_a_dataset_that_carries_the_mean_gain_is_named(make_study):
             "note"
         ]
 
-    assert note([0.6, 0.95, 0.6]) == "One dataset carries the mean: without e it is 0.00 points."
+    assert "One dataset carries the mean: without e it is 0.00 points." in note([0.6, 0.95, 0.6])
     assert note([0.85, 0.95, 0.9]) == ""
+
+
+def test_a_gain_over_several_rivals_is_over_the_strongest_on_each_dataset(make_study):
+    claim, datasets = {"beats": ["b", "c"], "by": 25}, ["d", "e"]
+    row = judged(make_study, {"a": 0.9, "b": [0.8, 0.5], "c": [0.5, 0.8]}, claim, datasets=datasets)
+    one = judged(make_study, {"a": 0.9, "b": 0.8}, claim | {"beats": "b"}, datasets=datasets)
+    assert (row["measured"], row["interval"]) == (one["measured"], one["interval"])
+    assert (row["verdict"], row["note"]) == ("smaller", "The strongest rival is b or c.")
+
+
+def test_a_variant_stands_beside_its_original_and_leaves_the_verdict_alone(make_study):
+    skills = {"a": 0.6, "b": 0.75, "v": 0.9}
+    row = judged(make_study, skills, {"beats": "b", "variant": "v"})
+    own = judged(make_study, skills, {"method": "v", "beats": "b"})
+    gain = judged(make_study, skills, {"method": "v", "beats": "a"})
+    assert row["verdict"] == "not reproduced"
+    assert row["note"] == (
+        f"The variant v gives {own['measured']} (reproduced), "
+        f"and gains {gain['measured']} ({gain['interval']}) against a."
+    )
+
+
+def test_a_variant_is_no_rival_of_its_original(make_study):
+    row = judged(make_study, {"a": 0.8, "b": 0.6, "v": 0.95}, {"best_on": 1, "variant": "v"})
+    assert row["measured"] == "1 of 1"
+
+
+def test_a_model_compared_with_itself_is_pointed_out(make_study):
+    row = judged(make_study, {"a": 0.8, "b": 0.8}, {"beats": "b", "ours": True})
+    assert row["note"] == "The two predict exactly alike in 10 of 10 fits."
+    assert (row["paper"], row["ours"]) == ("not claimed", True)
 
 
 def count_clusters(record, dataset, condition, method):

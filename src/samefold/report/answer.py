@@ -67,7 +67,7 @@ def _findings(overall: Ranking) -> Iterator[str]:
     rivals = [method for method in overall.order if method != subject]
     if not rivals or not any(map(overall.beats_majority_on, overall.best)):
         return
-    if any(doubt.is_leak for doubt in overall.analysis.results.study.doubts):
+    if overall.doubted:
         yield "No lead can be trusted while a doubt about the data is open."
         return
     if overall.across:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import product
 from math import isnan
 
 import numpy as np
@@ -11,7 +12,9 @@ from samefold.metrics.metric import Metric
 from samefold.report.contents import ClaimRow
 from samefold.report.statistics.analysis import Analysis, Scope
 from samefold.report.verdicts import (
+    INCONCLUSIVE,
     NOT_COMPARABLE,
+    NOT_MEASURED,
     Finding,
     judge_count,
     judge_equality,
@@ -31,16 +34,43 @@ def judge(analysis: Analysis, claim: Claim) -> ClaimRow:
     metric = results.metric(claim.metric or study.settings.metric)
     if claim.lower_is_better and _has_clear_unit(analysis, claim, metric):
         metric = replace(metric, better="lower")
-    rivals = claim.named_methods()[1:]
+    rivals = claim.rivals()
     if claim.best_on and not rivals:
-        rivals = [method for method in results.methods if method != claim.method]
+        rivals = [method for method in results.methods if method not in claim.named_methods()]
     patterns = claim.conditions or ["*"]
     conditions = [c for c in results.conditions if any(fnmatchcase(c, p) for p in patterns)]
     scope = Scope(tuple(claim.datasets or results.datasets), tuple(conditions))
 
+    finding = _find(analysis, claim, metric, scope, rivals)
+    printed, statement = _as_printed(analysis, claim, metric, scope, rivals)
+    row = ClaimRow(
+        claim=claim.text or statement, paper=printed, ours=claim.ours, **finding._asdict()
+    )
+    if claim.ours:
+        row.paper = "not claimed"
+    if finding.verdict == NOT_MEASURED:
+        return row
+    notes = [
+        f"{claim.not_comparable.strip().rstrip('.')}." if claim.not_comparable else "",
+        finding.note,
+        _same_predictions(analysis, claim, metric, scope),
+        *_beside(analysis, claim, scope),
+        _variant(analysis, claim, metric, scope, rivals),
+    ]
+    row.note = " ".join(filter(None, notes))
+    bases = {study.settings.basis or study.datasets[name].basis for name in scope.datasets}
+    row.basis = ", ".join(words for basis, words in BASES.items() if basis in bases)
+    splits = counted(max(map(analysis.count_splits, scope.datasets)), "split")
+    row.repeats = f"{'reduced' if study.reduced else 'full'} ({splits})"
+    return row
+
+
+def _find(
+    analysis: Analysis, claim: Claim, metric: Metric, scope: Scope, rivals: list[str]
+) -> Finding:
     if obstacle := _obstacle(analysis, claim, metric, scope, rivals):
-        finding = Finding(note=obstacle)
-    elif claim.beats:
+        return Finding(note=obstacle)
+    if claim.beats:
         finding = judge_gain(analysis, claim, metric, scope)
     elif claim.reaches is not None:
         finding = judge_level(analysis, claim, metric, scope)
@@ -53,21 +83,54 @@ def judge(analysis: Analysis, claim: Claim) -> ClaimRow:
     else:
         finding = judge_count(analysis, claim, metric, scope, rivals)
 
-    printed, statement = _as_printed(analysis, claim, metric, scope, rivals)
-    row = ClaimRow(claim=claim.text or statement, paper=printed, **finding._asdict())
-    if not obstacle:
-        notes = [row.note, *_beside(analysis, claim, scope)]
-        if claim.not_comparable:
-            row.verdict = NOT_COMPARABLE
-            notes.insert(0, f"{claim.not_comparable.strip().rstrip('.')}.")
-        row.note = " ".join(filter(None, notes))
-        bases = {study.settings.basis or study.datasets[name].basis for name in scope.datasets}
-        extent = "reduced" if study.reduced else "full"
-        row.basis = ", ".join(words for basis, words in BASES.items() if basis in bases)
-        row.repeats = (
-            f"{extent} ({counted(max(map(analysis.count_splits, scope.datasets)), 'split')})"
+    if finding.verdict == NOT_MEASURED:
+        return finding
+    if claim.not_comparable:
+        return finding._replace(verdict=NOT_COMPARABLE)
+    if (doubted := analysis.doubted(scope)) and not claim.time_ratio:
+        note = f"No verdict is given while a doubt about {listed(doubted)} is open. {finding.note}"
+        return finding._replace(verdict=INCONCLUSIVE, note=note.strip())
+    return finding
+
+
+def _variant(
+    analysis: Analysis, claim: Claim, metric: Metric, scope: Scope, rivals: list[str]
+) -> str:
+    """Judge the same claim for the variant, and say what it gains over the original."""
+    results = analysis.results
+    if claim.variant is None or claim.variant not in results.methods:
+        return ""
+    swapped = claim.model_copy(update={"method": claim.variant, "variant": None})
+    finding = _find(analysis, swapped, metric, scope, rivals)
+    name = f"The variant {results.label(claim.variant)}"
+    if finding.verdict == NOT_MEASURED:
+        return f"{name} is not measured. {finding.note}"
+    text = f"{name} gives {finding.measured} ({finding.verdict})"
+    if claim.time_ratio or claim.equals is not None or not metric.direction:
+        return f"{text}."
+    gain = analysis.estimate(metric, scope, claim.variant, claim.method).times(metric.direction)
+    change = "gains" if gain.mean >= 0 else "loses"
+    size = gain if gain.mean >= 0 else gain.times(-1)
+    interval = f" ({metric.span(*size.interval())})" if size.testable else ""
+    original = results.label(claim.method)
+    return f"{text}, and {change} {metric.gain(size.mean)}{interval} against {original}."
+
+
+def _same_predictions(analysis: Analysis, claim: Claim, metric: Metric, scope: Scope) -> str:
+    """Warn where a gain mostly compares a model with itself."""
+    if len(claim.beats or []) != 1 or metric.needs != "labels":
+        return ""
+    alike: list[bool] = []
+    for dataset, condition in product(*scope):
+        first, second = (
+            analysis.results.predictions(dataset, method, condition)
+            for method in [claim.method, *claim.rivals()]
         )
-    return row
+        same = first["predicted"] == second["predicted"]
+        alike += same.groupby([first["repeat"], first["fold"]]).all().tolist()
+    if analysis.pooled or sum(alike) <= len(alike) / 2:
+        return ""
+    return f"The two predict exactly alike in {sum(alike)} of {counted(len(alike), 'fit')}."
 
 
 def _has_clear_unit(analysis: Analysis, claim: Claim, metric: Metric) -> bool:
@@ -83,7 +146,7 @@ def _beside(analysis: Analysis, claim: Claim, scope: Scope) -> Iterator[str]:
     for name in claim.beside:
         metric, values = analysis.results.study.metric(name), np.empty(0)
         if name in analysis.metrics:
-            values = analysis.per_fit(metric, scope, claim.named_methods())
+            values = analysis.per_fit(metric, scope, [claim.method, *claim.rivals()])
         values = values[~np.isnan(values)]
         if len(values):
             median, largest = metric.level(np.median(values)), metric.level(values.max())
@@ -139,6 +202,7 @@ def _as_printed(
             printed = f"{claim.by:g} points" if metric.percent else f"{claim.by:g}"
         else:
             printed = "a reduction" if metric.better == "lower" else "a gain"
+        rival = f"the best of {rival}" if len(others) > 1 else rival
         return printed, f"{method} beats {rival} in {metric.label}"
     if claim.reaches is not None:
         printed = f"{claim.reaches:g}%" if metric.percent else f"{claim.reaches:g}"

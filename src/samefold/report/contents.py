@@ -43,6 +43,7 @@ class ClaimRow(BaseModel):
     basis: str = ""
     repeats: str = ""
     note: str
+    ours: bool = False  # not the paper's claim, and so in no count of verdicts
 
 
 class TableContents(BaseModel):

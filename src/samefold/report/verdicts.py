@@ -1,5 +1,6 @@
 """The verdict on each kind of claim. docs/statistics.md states the rules."""
 
+from functools import partial
 from math import isnan, sqrt
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from samefold.metrics.metric import Metric
 from samefold.report.statistics.analysis import Analysis, Scope
 from samefold.report.statistics.estimates import ALPHA, Estimate, average, students
 from samefold.report.statistics.ranks import DECIMALS
-from samefold.report.wording import counted
+from samefold.report.wording import counted, listed
 from samefold.settings.claims import Claim
 from samefold.settings.metrics import FIT_COLUMNS
 
@@ -39,20 +40,29 @@ def gain_verdict(low: float, high: float, printed: float | None) -> str:
 
 
 def judge_gain(analysis: Analysis, claim: Claim, metric: Metric, scope: Scope) -> Finding:
-    gain = analysis.estimate(metric, scope, claim.method, claim.beats or "").times(metric.direction)
+    def merit(part: Scope, method: str) -> float:
+        return metric.direction * analysis.mean(metric, part, method)
+
+    gains, strongest = [], []
+    for part in scope.by_dataset():
+        rival = max(claim.rivals(), key=partial(merit, part))
+        gains.append(analysis.estimate(metric, part, claim.method, rival).times(metric.direction))
+        strongest.append(analysis.results.label(rival))
+    gain = average(gains)
     low, high = gain.interval()
     verdict = gain_verdict(low, high, claim.by and claim.by / metric.scale)
     finding = _finding(metric.gain(gain.mean), verdict, metric.span(low, high))
-    notes = [finding.note, _carrying_dataset(analysis, claim, metric, scope)]
+    notes = [finding.note]
+    if low > 0 or high < 0:
+        notes.append(_carrying_dataset(np.array([g.mean for g in gains]), metric, scope))
+    if len(claim.rivals()) > 1:
+        notes.append(f"The strongest rival is {listed(dict.fromkeys(strongest), 'or')}.")
     return finding._replace(note=" ".join(filter(None, notes)))
 
 
-def _carrying_dataset(analysis: Analysis, claim: Claim, metric: Metric, scope: Scope) -> str:
+def _carrying_dataset(gains: np.ndarray, metric: Metric, scope: Scope) -> str:
     """Name a dataset without which the mean gain would be under half as large, or change sign."""
-    pair = claim.named_methods()
-    means = np.array([[analysis.mean(metric, p, m) for m in pair] for p in scope.by_dataset()])
-    gains = metric.direction * (means[:, 0] - means[:, 1])
-    if len(gains) < 2 or round(gains.mean(), DECIMALS) == 0:
+    if len(gains) < 2:
         return ""
     largest = int(np.argmax(gains / gains.mean()))
     without = np.delete(gains, largest).mean()
@@ -98,7 +108,7 @@ def judge_steadiness(analysis: Analysis, claim: Claim, metric: Metric, scope: Sc
     for part in scope.by_dataset():
         scores = [
             [analysis.per_split(metric, cell, method) for cell in part.cells()]
-            for method in claim.named_methods()
+            for method in [claim.method, *claim.rivals()]
         ]
         logs.append(_log_ratio_of_deviations(np.array(scores)))
     estimate = average(logs)

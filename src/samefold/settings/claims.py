@@ -20,7 +20,7 @@ class Claim(Section):
     datasets: Names = []  # all, if unset
     conditions: Names = []  # shell patterns; all, if unset
     against: Names = []  # rivals for best_on (all, if unset), beats_on and time_ratio
-    beats: str | None = None
+    beats: Names | None = None  # of several, the strongest on each dataset
     by: PositiveFloat | None = None  # points; if unset, the claim is only that there is a gain
     best_on: PositiveInt | None = None
     beats_on: PositiveInt | None = None
@@ -32,10 +32,12 @@ class Claim(Section):
     time: Literal["fit", "predict"] = "fit"
     not_comparable: str = ""  # the reason to show the measured value without a verdict
     beside: Names = []  # metrics whose median and largest value the note gives
+    variant: str | None = None  # another form of `method`, which the note judges beside it
+    ours: bool = False  # a control or second reading that the paper does not claim
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        kinds = [kind for kind in KINDS if getattr(self, kind) is not None]
+        kinds = [kind for kind in KINDS if getattr(self, kind) not in (None, [])]
         if len(kinds) != 1:
             raise ValueError(f"give exactly one of {', '.join(KINDS)}")
         kind = kinds[0]
@@ -49,10 +51,14 @@ class Claim(Section):
             raise ValueError(f"`{kind}` needs `against`")
         if self.method in self.named_methods()[1:]:
             raise ValueError(f"'{self.method}' is compared with itself")
+        if self.variant in self.rivals():
+            raise ValueError(f"'{self.variant}' is compared with itself")
         if self.datasets and (self.best_on or self.beats_on or 0) > len(self.datasets):
             raise ValueError(f"`{kind}` exceeds the {len(self.datasets)} datasets listed")
         return self
 
+    def rivals(self) -> list[str]:
+        return [self.steadier_than] if self.steadier_than else self.beats or self.against
+
     def named_methods(self) -> list[str]:
-        rival = self.beats or self.steadier_than
-        return [self.method, rival] if rival else [self.method, *self.against]
+        return [self.method, *self.rivals(), *filter(None, [self.variant])]

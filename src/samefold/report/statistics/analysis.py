@@ -87,6 +87,11 @@ class Analysis:
         failed = self._failed[self._positions(scope, [method])]
         return int(failed.sum()), len(failed)
 
+    def doubted(self, scope: Scope) -> list[str]:
+        """List the datasets on which a leak may inflate the scores."""
+        leaking = {doubt.dataset for doubt in self.results.study.doubts if doubt.is_leak}
+        return [dataset for dataset in scope.datasets if dataset in leaking]
+
     def test_name(self, metric: Metric, scope: Scope) -> str:
         """Say from what one dataset's test takes its variance."""
         tested = self._conditions(scope)[0]

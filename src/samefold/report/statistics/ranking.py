@@ -112,6 +112,10 @@ class Ranking:
         return datasets_needed(len(self._families()[-1]))
 
     @property
+    def doubted(self) -> bool:
+        return bool(self.analysis.doubted(self.scope))
+
+    @property
     def tested(self) -> bool:
         return any(not isnan(adjusted.p) for adjusted in self._adjusted.values())
 
