@@ -16,7 +16,7 @@ from samefold.datasets.dataset import Dataset
 from samefold.settings.data import ReadSettings
 from samefold.settings.loading import load_configuration
 
-TABLE = "id;a;b;kind\n1;1,5;x;p\n2;1,5;x;p\n3;1,5;x;q\n4;;y;q\n5;2;y;rare\n"
+TABLE = "id;a;b;class\n1;1,5;x;p\n2;1,5;x;p\n3;1,5;x;q\n4;;y;q\n5;2;y;rare\n"
 
 
 def test_inspect(samefold):
@@ -25,7 +25,7 @@ def test_inspect(samefold):
     assert (facts["n_samples"], facts["n_features"], facts["missing"]) == (5, [2], 1)
     assert facts["class_counts"] == {"p": 2, "q": 2, "rare": 1}
     assert (facts["duplicate_rows"], facts["conflicting_duplicates"]) == (2, 1)
-    _, output = samefold("inspect", "t.csv", "--label", "2", "--drop", "kind")
+    _, output = samefold("inspect", "t.csv", "--label", "2", "--drop", "class")
     assert "2 (x: 3, y: 2)" in output
     assert "Left out column 'id', which only numbers the rows (--keep)." in output
 
@@ -34,7 +34,7 @@ def test_inspect(samefold):
     ("arguments", "expected"),
     [
         ("inspect absent.csv", "There is no file absent.csv"),
-        ("inspect t.csv --label knd", "--label names 'knd', which is not a column"),
+        ("inspect t.csv --label clas", "--label names 'clas', which is not a column"),
         ("inspect t.csv --decimal dot", "--decimal: 'dot' is not one of"),
         ("inspect t.csv --resize big", "--resize: "),
         ("compare t.csv", "class 'rare' has 1). Check --label, or leave such classes out with"),

@@ -27,7 +27,7 @@ NEAREST = {
 }
 Y = RANDOM.permutation(np.arange(12) % 3 + 1)
 LABELS = Y.astype(str).tolist()
-TABLE = "id,size,colour,kind\n" + "".join(
+TABLE = "id,size,colour,class\n" + "".join(
     f"{3 * i + j},{i / 10},{colour},{kind}\n"
     for i in range(6)
     for j, (colour, kind) in enumerate([("blue", "NA"), ("green", "01"), ("red", "猫")])

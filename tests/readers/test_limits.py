@@ -89,4 +89,5 @@ def test_image_pixels(side, refusal, tmp_path):
 
 
 def test_columns(refusal, write):
-    assert "line 2: index 99999999999" in refusal(write("a 1:1\nb 99999999999:1\n"))
+    assert "line 2" in refusal(write("a 1:1\nb 99999999999:1\n"))
+    assert "too large" in refusal(write("a 1:1\nb 999999999:1\n"))

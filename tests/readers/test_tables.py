@@ -126,15 +126,15 @@ def test_columns_without_a_header_go_by_position(read, write):
 
 def test_a_header_is_found_among_words_alone(read, write):
     body = "red,big,yes\nblue,small,no\nred,small,no\nblue,big,yes\n"
-    assert len(read(write(body)).y) == len(read(write("hue,size,buy\n" + body)).y) == 4
+    for content in (body, "hue,size,buy\n" + body):
+        assert len(read(write(content), label=-1).y) == 4
 
 
 AMBIGUOUS = [
     ('a,y\n"1,234",p\n"2,500",q\n', "`decimal: point`", {"decimal": "comma"}, 1.234),
     ("a,class,target\n1.5,p,x\n2,q,y\n", "`label`", {"label": "class"}, 1.5),
     (text([[400, 410, 420, "sort"], *ROWS[1:]]), "`header: true`", {"header": True}, X[0, 0]),
-    (text([[y, 0.5, i % 4] for i, y in enumerate(Y)]), "first column", {"label": 0}, 0.5),
-    (text([row[::-1] for row in ROWS]), "could be 'kind'", {"label": "kind"}, X[0, 2]),
+    (text([[y, 0.5, i % 4] for i, y in enumerate(Y)]), "which is the label?", {"label": 0}, 0.5),
 ]
 
 
@@ -210,7 +210,7 @@ ARFF = """% a comment
 @attribute 'leaf size' integer [1, 10]
 @attribute zone{1,2}
 @attribute kind {'a b', c}
-@inputs zone
+@outputs kind
 @data
 1.5,2,'a b'
 ?,1,c
@@ -233,5 +233,5 @@ def test_libsvm_agrees_with_scikit_learn(read, refusal, write):
     content = "+1 1:0.5 7:-2e1 # first\n-1 qid:3 2:1\n+1\n-1 3:4 7:1\n"
     dataset = read(path := write(content, "a1a"))
     np.testing.assert_array_equal(dataset.X.toarray(), load_svmlight_file(path)[0].toarray())
-    assert dataset.y.tolist() == ["+1", "-1", "+1", "-1"]
-    assert "line 5: '4:'" in refusal(write(content + "+1 4:"))
+    assert dataset.y.tolist() == ["1", "-1", "1", "-1"]
+    assert "line 5 is not index:value" in refusal(write(content + "+1 4:"))

@@ -12,6 +12,7 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.ordering import settle_order
 from samefold.datasets.parts import join_parts
 from samefold.datasets.prepare import finish_dataset
+from samefold.datasets.readers.columns import Column, Text
 from samefold.datasets.readers.labels import settle_labels
 from samefold.datasets.readers.numbers import as_text, cell_text
 from samefold.datasets.readers.options import ReadOptions
@@ -119,29 +120,27 @@ def _as_column(values: Any, name: str, X: Any) -> np.ndarray:
 
 
 def _read_frame(frame: pd.DataFrame, y: np.ndarray, options: ReadOptions, named: bool) -> Dataset:
-    columns = [column for _, column in frame.items()]
     header = [str(name) for name in frame.columns]
     has_names = named and not isinstance(frame.columns, pd.RangeIndex)
     table = Table(
         header=header if has_names else None,
-        cells=[_cells(column) for column in columns],
+        columns=[_column(series) for _, series in frame.items()],
         places=np.arange(1, len(frame) + 1),
         unit="row",
-        nominal=[i for i, column in enumerate(columns) if column.dtype == "category"],
     )
     if options.like:
         return replace(read_table(table, options), y=y)
     label = "y"
     while label in header:
         label += "_"
-    table = replace(table, header=[*header, label], cells=[*table.cells, y])
+    table = replace(table, header=[*header, label], columns=[*table.columns, Text.of(y)])
     dataset = read_table(table, replace(options, label=label))
     return replace(dataset, reading=dataset.reading | {"header": has_names})
 
 
-def _cells(column: pd.Series) -> np.ndarray:
+def _column(column: pd.Series) -> Column:
     """Return numbers, or else the text that a CSV file of the column would hold."""
     if infer_dtype(column) in NUMERIC:
         return column.mask(column.isna(), np.nan).to_numpy(float, na_value=np.nan)
     texts = ["" if pd.isna(value) is True else cell_text(value) for value in column.tolist()]
-    return np.array(texts, object)
+    return Text.of(np.array(texts, object), nominal=column.dtype == "category")

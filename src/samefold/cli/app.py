@@ -100,10 +100,11 @@ def compare(
 ) -> None:
     """Compare methods on your data, and save the best."""
     from samefold.cli.comparison import Request, compare_methods
+    from samefold.datasets.sharing import sharing_reads
 
     study = {"metric": metric, "timeout": timeout}
     request = Request(data, given, split_list(methods or []), folds, repeats, study, seed)
-    with _naming_flags():
+    with _naming_flags(), sharing_reads():
         compare_methods(request, out, jobs)
 
 

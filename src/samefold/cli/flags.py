@@ -40,6 +40,7 @@ class Flag(NamedTuple):
 
 FLAGS = {
     "label": Flag(str, "COL", "The column or variable of classes.", _column),
+    "label_file": Flag(str, "FILE", "A second file of arrays, which holds the labels."),
     "groups": Flag(str, "COL", "Keep rows that share this value on one side of a split.", _column),
     "order": Flag(str, "COL|rows|none", "The column that gives each row's time.", _column),
     "test": Flag(str, "FILE", "A second file or folder, which holds the test set."),
@@ -55,7 +56,7 @@ FLAGS = {
     "encoding": Flag(str, "NAME", "The text's encoding, such as gbk."),
     "sheet": Flag(str, "NAME", "The sheet of a workbook."),
     "variables": Flag(list[str], "NAME,...", "Variables of features, a view each.", split_list),
-    "samples_in": Flag(str, "rows|columns", "Where the samples of a square matrix lie."),
+    "samples_in": Flag(str, "rows|columns", "Where the samples of a table or square matrix lie."),
     "image_shape": Flag(str, "HxW|false", "Read rows as images of this size, or never.", _size),
     "resize": Flag(str, "HxW", "Bring all images to this size.", _size),
     "colour": Flag(bool, None, "Keep the colours of images."),

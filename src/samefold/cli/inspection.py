@@ -1,15 +1,20 @@
 """`samefold inspect`, and reading a file as the command's options say."""
 
 import json
+import shlex
+import sys
 from collections import defaultdict
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from samefold.cli.flags import in_flag_terms
-from samefold.datasets.dataset import Dataset
+from samefold.datasets.dataset import Dataset, Matrix
 from samefold.datasets.prepare import finish_dataset
-from samefold.datasets.readers.read import read_dataset
+from samefold.datasets.readers.labels import UncertainLabel
+from samefold.datasets.sharing import read_once
 from samefold.errors import InputError
 from samefold.settings.data import DatasetSettings
 from samefold.settings.parsing import validate
@@ -27,7 +32,12 @@ def checked_settings(data: Path, given: dict[str, Any]) -> DatasetSettings:
 
 def load_data(data: Path, settings: DatasetSettings) -> Dataset:
     finish = settings.model_dump(include={"views", "resize", "min_class_size", "max_rows"})
-    return finish_dataset(read_dataset(data, **settings.read_options()), data, **finish)
+    try:
+        dataset = read_once(data, **settings.read_options(), extras=[])
+    except UncertainLabel as question:
+        command = shlex.join(["samefold", *sys.argv[1:], "--label", question.candidates[0]])
+        raise InputError(f"{question} For example:\n  {command}") from None
+    return finish_dataset(dataset, data, **finish)
 
 
 def inspect_data(data: Path, given: dict[str, Any], as_json: bool) -> None:
@@ -41,8 +51,9 @@ def inspect_data(data: Path, given: dict[str, Any], as_json: bool) -> None:
         print(json.dumps(facts, indent=1))
         return
 
-    classes = [f"{label}: {count}" for label, count in dataset.class_counts.items()]
-    more = ", ..." * (len(classes) > MOST_CLASSES_SHOWN)
+    classes = [f"{label}: {count}" for label, count in summary["class_counts"].items()]
+    more = ", ..." if len(classes) > MOST_CLASSES_SHOWN else ""
+    conflicts = f" ({conflicting} with another label)" if conflicting else ""
     rows = {
         "Samples": len(dataset.y),
         "Features": describe_features(dataset),
@@ -51,9 +62,8 @@ def inspect_data(data: Path, given: dict[str, Any], as_json: bool) -> None:
         "Groups": summary["n_groups"] or None,
         "Test rows": summary["n_test"] or None,
         "Points in time": summary["n_times"] or None,
-        "Missing values": dataset.n_missing,
-        "Duplicate rows": f"{duplicates}"
-        + f" ({conflicting} with another label)" * (conflicting > 0),
+        "Missing values": summary["missing"],
+        "Duplicate rows": f"{duplicates}{conflicts}",
     }
     print(data)
     for name, value in rows.items():
@@ -79,12 +89,24 @@ def describe_features(dataset: Dataset) -> str:
 def count_duplicates(dataset: Dataset) -> tuple[int, int]:
     """Rows whose features repeat an earlier row's; and those among them with another label."""
     X, labels = dataset.X, defaultdict(list)
-    for row, label in enumerate(dataset.y.tolist()):
+    for row in _rows_that_may_repeat(X).tolist():
         if dataset.is_sparse:
             stored = slice(X.indptr[row], X.indptr[row + 1])
             content = X.indices[stored].tobytes() + X.data[stored].tobytes()
         else:
             content = (X[row] + 0.0).tobytes()  # adding turns -0 into 0
-        labels[blake2b(content).digest()].append(label)
+        labels[blake2b(content).digest()].append(dataset.y[row])
     conflicting = sum(label != alike[0] for alike in labels.values() for label in alike)
-    return len(dataset.y) - len(labels), conflicting
+    return sum(len(alike) - 1 for alike in labels.values()), conflicting
+
+
+def _rows_that_may_repeat(X: Matrix) -> np.ndarray:
+    """Copies have equal weighted sums, which are far quicker to compare than rows."""
+    if not isinstance(X, np.ndarray):
+        return np.arange(X.shape[0])
+    weights = np.random.default_rng(0).random(X.shape[1])
+    blocks = np.array_split(X, 1 + X.size // 100_000)
+    # Unlike a matrix product, this adds up every row in the same order.
+    sums = np.concatenate([np.nansum(block * weights, axis=1) for block in blocks])
+    ordered = np.sort(sums)
+    return np.flatnonzero(np.isin(sums, ordered[1:][ordered[1:] == ordered[:-1]]))

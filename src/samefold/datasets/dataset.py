@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import isqrt
 from typing import Any
 
@@ -36,7 +37,7 @@ class Dataset:
     vouched: tuple[int, ...] = ()  # positions of the columns that the user named as features
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "y", np.asarray(self.y).astype(str))
+        object.__setattr__(self, "y", np.asarray(self.y).astype(str, copy=False))
         if self.X.ndim != 2 or self.X.shape[0] != len(self.y):
             raise InputError(f"features of shape {self.X.shape} do not match {len(self.y)} labels")
         if self.views:
@@ -52,12 +53,14 @@ class Dataset:
 
     @property
     def classes(self) -> list[str]:
-        return sort_labels(self.y.tolist())
+        return list(self.class_counts)
 
-    @property
+    @cached_property
     def class_counts(self) -> dict[str, int]:
-        counts = Counter(self.y.tolist())
-        return {label: counts[label] for label in self.classes}
+        counts: Counter[str] = Counter()
+        for part in np.array_split(self.y, 1 + len(self.y) // 10_000):  # spares memory
+            counts.update(part.tolist())
+        return {label: counts[label] for label in sort_labels(counts)}
 
     @property
     def n_missing(self) -> int:

@@ -105,7 +105,7 @@ def _check_test_set(dataset: Dataset, is_test: np.ndarray) -> Dataset:
 
 
 def _check_labels(dataset: Dataset) -> None:
-    if is_continuous(dataset.y):
+    if is_continuous(dataset.classes, len(dataset.y)):
         name = f" '{dataset.label_name}'" if dataset.label_name else ""
         raise InputError(
             f"the label{name} is continuous: {len(dataset.classes)} different numbers in "

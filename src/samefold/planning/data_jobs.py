@@ -100,13 +100,13 @@ def plan_dataset(plan: Plan, name: str, noise: Noise) -> Job:
 def plan_prepared(plan: Plan, name: str) -> Job:
     dataset = plan.configuration.settings.datasets[name]
     source, downloaded = None, []
-    own_files = [path for path in (dataset.test,) if path]
+    own_files = [path for path in (dataset.test, dataset.label_file) if path]
     if dataset.download:
         source = Path(plan.store, "raw", dataset.download, dataset.path or "")
         downloaded = _plan_download(plan, dataset.download).outputs
     elif dataset.path:
         source = Path(local_name(dataset.path))
-        own_files = files_read(dataset.path, dataset.test, None)
+        own_files = files_read(dataset.path, dataset.test, dataset.label_file)
     files = [local_name(path) for path in own_files]
     plan.sources |= dict.fromkeys(files, f"datasets.{name}")
     arguments = {

@@ -13,6 +13,7 @@ class ReadSettings(Section):
     """How to read a file. `datasets.readers.ReadOptions` receives these."""
 
     label: Column | None = None
+    label_file: LocalPath | None = None
     groups: Column | None = None
     order: Column | None = None  # or rows, or none
     test: LocalPath | None = None

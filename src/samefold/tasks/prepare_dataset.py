@@ -3,7 +3,7 @@ from pathlib import Path
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.prepare import finish_dataset
-from samefold.datasets.readers.read import read_dataset
+from samefold.datasets.sharing import read_once
 from samefold.errors import InputError
 from samefold.hashing import hash_path
 from samefold.planning.job import Outcome
@@ -31,7 +31,7 @@ def prepare_dataset(
             )
     else:
         assert source
-        dataset = read_dataset(source, **settings.read_options(), extras=split_columns)
+        dataset = read_once(source, **settings.read_options(), extras=split_columns)
     if own_file and hash_path(own_file) != before:
         raise InputError(f"{source} changed during the run. Run again to use the new data.")
     finish = settings.model_dump(include={"views", "resize", "min_class_size", "max_rows"})

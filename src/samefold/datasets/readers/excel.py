@@ -10,16 +10,19 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.readers.grid import Row, find_table
 from samefold.datasets.readers.messages import listed, parsing, quoted
 from samefold.datasets.readers.numbers import cell_text
-from samefold.datasets.readers.options import ReadOptions
+from samefold.datasets.readers.options import FOR_GRIDS, ReadOptions
 from samefold.datasets.readers.table import read_table
 from samefold.errors import InputError, suggest
 from samefold.limits import require_unpacked_size
 
-CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"')
+CELL_ADDRESS = re.compile(
+    rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>]*(?<!/)>\s*<(?!/)'
+)  # of a filled cell
 BYTES_PER_CELL = 64
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
+    options.allow("a workbook", *FOR_GRIDS, "sheet")
     with parsing("this workbook"):
         if zipfile.is_zipfile(path):
             _require_size(path)

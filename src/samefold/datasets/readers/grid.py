@@ -1,10 +1,12 @@
 """Finding the table among the rows of a text file or a sheet: titles, header, body."""
 
 from collections import Counter
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from samefold.datasets.readers.columns import Text
 from samefold.datasets.readers.labels import LABEL_NAMES
 from samefold.datasets.readers.messages import listed, quoted
 from samefold.datasets.readers.numbers import is_blank, looks_numeric
@@ -42,12 +44,15 @@ def find_table(rows: list[Row], unit: str, options: ReadOptions) -> Table:
     cells = np.array([row.cells[:width] for row in rows], dtype=object)
     places = np.array([row.number for row in rows])
     used = [position for position in range(width) if any(cells[:, position])]
-    if not options.like:
+    if not options.like or is_transposed(options):
         cells = cells[:, used[0] : used[-1] + 1]  # margins of a sheet
+    if is_transposed(options):
+        cells, places, unit = cells.T, np.arange(used[0], used[-1] + 1) + 1, "column"
+        notes.append("The samples lie in columns (`samples_in`).")
     header = _has_header(cells, options) if options.header is None else options.header
     if not header:
         notes.append("There is no header, so columns are counted from 0 (`header`).")
-        return Table(None, list(cells.T), places, unit, notes)
+        return Table(None, [Text.of(column) for column in cells.T], places, unit, notes)
 
     notes.append(f"The header is {unit} {places[0]} (`header`).")
     body = (cells != cells[0]).any(axis=1)  # joined files repeat their header
@@ -56,10 +61,18 @@ def find_table(rows: list[Row], unit: str, options: ReadOptions) -> Table:
     if len(cells) > 2 and _are_names_over_numbers(cells[body][0], cells[-1], options):
         raise InputError(
             f"{unit}s {places[0]} and {places[body][0]} both look like headers. "
-            f"Remove one, or pass over a title with `skip_rows: {places[0]}`"
+            f"Remove one, pass over a title with `skip_rows: {places[0]}`, "
+            "or set `samples_in: columns` if each column is a sample"
         )
     names = [name.removeprefix("# ") for name in cells[0]]
-    return Table(names, list(cells[body].T), places[body], unit, notes)
+    return Table(names, [Text.of(column) for column in cells[body].T], places[body], unit, notes)
+
+
+def is_transposed(options: ReadOptions) -> bool:
+    """A `samples_in` that a model was trained with, on matrices, is not meant for a table."""
+    trained = options.like.reading if options.like else {}
+    inherited = "samples_in" in trained and trained.get("settings", {}).get("samples_in")
+    return options.samples_in == "columns" and inherited != "columns"
 
 
 def _usual_width(rows: list[Row]) -> int:
@@ -80,7 +93,8 @@ def _count_titles(rows: list[Row], width: int) -> int:
         filled = row.filled
         fits = len(row.cells) >= width and not any(row.cells[width:])
         if fits and (row.cells[width - 1] or 2 * len(filled) > width):
-            return certain if any(map(looks_numeric, filled)) else position
+            is_sample = any(map(looks_numeric, filled[:SAMPLED_COLUMNS] + filled[-1:]))
+            return certain if is_sample else position
         if looks_numeric(filled[0]):
             break
         if certain == position and (len(filled) == 1 or filled[0].startswith(("#", "%"))):
@@ -103,8 +117,8 @@ def _lacks_name_for_row_names(rows: list[Row], width: int) -> bool:
 
 
 def _are_names_over_numbers(row: np.ndarray, later: np.ndarray, options: ReadOptions) -> bool:
-    above = [cell for cell, below in zip(row, later, strict=True) if looks_numeric(below)]
-    marks = list(map(str, options.missing))
+    pairs = islice(zip(row, later, strict=True), SAMPLED_COLUMNS)
+    above, marks = [cell for cell, below in pairs if looks_numeric(below)], options.missing_marks
     words = not any(looks_numeric(cell) or is_blank(cell) or cell in marks for cell in above)
     return len(above) > 1 and words and options.header is None
 
@@ -124,7 +138,7 @@ def _has_header(cells: np.ndarray, options: ReadOptions) -> bool:
     top = cells[0].tolist()
     named = [options.label, options.groups, *options.drop]
     if options.like:
-        named = list(options.like.columns)
+        named = list(options.like.columns[:SAMPLED_COLUMNS])
     if any(name in top for name in named if isinstance(name, str) and not name.isdigit()):
         return True
     if len(cells) == 1:
@@ -134,7 +148,7 @@ def _has_header(cells: np.ndarray, options: ReadOptions) -> bool:
     last, body = len(top) - 1, cells[(cells != cells[0]).any(axis=1)]
     for position in sorted({*range(min(last, SAMPLED_COLUMNS)), last}):
         below = [cell for cell in body[:SAMPLED_ROWS, position] if not is_blank(cell)]
-        if is_blank(top[position]) or top[position] in map(str, options.missing) or not below:
+        if is_blank(top[position]) or top[position] in options.missing_marks or not below:
             continue
         recurs = top[position] in body[:, position]
         if sum(map(looks_numeric, below)) > len(below) / 2 and (
@@ -147,7 +161,8 @@ def _has_header(cells: np.ndarray, options: ReadOptions) -> bool:
 
     numbers = [cell for cell in over_numbers if looks_numeric(cell)]
     words = [cell for cell in over_numbers if not looks_numeric(cell)]
-    if LABEL_NAMES & {name.lower() for name in unique + words}:
+    heads_several = any(top.count(name) > 2 for name in unique)
+    if heads_several or LABEL_NAMES & {name.lower() for name in unique + words}:
         return True
     if words:  # a few among numbers may be slips in a sample
         if unique or len(words) >= len(numbers) or _ascend(numbers):

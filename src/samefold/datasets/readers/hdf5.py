@@ -5,24 +5,21 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from samefold.datasets.dataset import Dataset
 from samefold.datasets.readers.messages import parsing, quoted
-from samefold.datasets.readers.options import ReadOptions
-from samefold.datasets.readers.variables import read_variables
+from samefold.datasets.readers.variables import Variables
 from samefold.errors import InputError
 from samefold.limits import require_unpacked_size
 
 
-def read(path: Path, options: ReadOptions) -> Dataset:
+def load(path: Path) -> Variables:
     # Through a Python file HDF5 takes no lock, which network file systems may lack.
     with parsing("this HDF5 file"), path.open("rb") as stream, h5py.File(stream) as file:
         if any("pandas_type" in item.attrs for item in checked_items(file, h5py.Group).values()):
             raise InputError("pandas wrote this file, in a layout of its own. Save it as CSV")
-        variables = {
+        return {
             name: np.asarray(item.asstr()[()], str) if _is_text(item) else np.asarray(item[()])
             for name, item in checked_items(file, h5py.Dataset).items()
         }
-    return read_variables(variables, options)
 
 
 def checked_items(file: h5py.File, kind: type) -> dict[str, h5py.HLObject]:

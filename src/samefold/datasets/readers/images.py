@@ -1,6 +1,7 @@
 """Folders of images, with one folder for each class."""
 
 from collections import Counter
+from io import BytesIO
 from math import prod
 from pathlib import Path
 from unicodedata import normalize
@@ -12,7 +13,7 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.parts import PARTS, mark_test_rows
 from samefold.datasets.readers.messages import listed, parsing, quoted
 from samefold.datasets.readers.options import ReadOptions
-from samefold.datasets.readers.pixels import with_channels
+from samefold.datasets.readers.pixels import IMAGE_SUFFIXES, with_channels
 from samefold.errors import InputError
 from samefold.features.resize import resize_image
 from samefold.hashing import files_under
@@ -20,17 +21,13 @@ from samefold.limits import MAX_IMAGE_PIXELS, require_memory
 
 # Pillow knows more, but opens some of them by running other programs.
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "PPM", "WEBP")
-SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".pgm", ".ppm", ".webp"}
+NEARLY_WHITE = 245
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
-    if (
-        options.label is not None
-        or options.groups is not None
-        or options.drop
-        or "order" in options.carried.values()
-    ):
-        raise InputError("images have no columns for `label`, `groups`, `order` or `drop`")
+    options.allow("a folder of images")
+    if "order" in options.carried.values():
+        raise InputError("images have no column for `order`")
     folder, files = (path, files_under(path)) if path.is_dir() else (path.parent, [path])
     every = [file.relative_to(folder) for file in files]
     sizes = {name: found for name in every if (found := _size_of(folder, name))}
@@ -83,13 +80,19 @@ def _size_of(folder: Path, name: Path) -> tuple[int, int] | None:
                 width, height = image.size
                 if width * height > MAX_IMAGE_PIXELS:
                     raise Image.DecompressionBombError
-                turned = image.getexif().get(0x0112, 1) > 4
+                # Pillow reports a TIFF's size as it is shown, and others' as they are stored.
+                turned = image.format != "TIFF" and image.getexif().get(0x0112, 1) > 4
+                # A phone's JPEG may carry a preview as a further frame.
+                if image.format != "MPO" and (pages := getattr(image, "n_frames", 1)) > 1:
+                    raise InputError(
+                        f"the image {quoted(name)} has {pages} pages. Save each as a file"
+                    )
         except Image.DecompressionBombError:
             raise InputError(
                 f"the image {quoted(name)} is beyond the limit of {MAX_IMAGE_PIXELS:,} pixels"
             ) from None
         except UnidentifiedImageError:
-            if name.suffix.lower() in SUFFIXES:
+            if name.suffix.lower() in IMAGE_SUFFIXES:
                 raise ValueError("it does not begin as an image does") from None
             return None
     return (width, height) if turned else (height, width)
@@ -106,9 +109,13 @@ def _common_size(sizes: dict[Path, tuple[int, int]]) -> tuple[int, int]:
 
 
 def _pixels_of(folder: Path, name: Path, colour: bool) -> np.ndarray:
-    with parsing(f"the image {quoted(name)}"), Image.open(folder / name, formats=FORMATS) as image:
+    content = (folder / name).read_bytes()  # given a file's name, Pillow garbles a turned TIFF
+    with (
+        parsing(f"the image {quoted(name)}"),
+        Image.open(BytesIO(content), formats=FORMATS) as image,
+    ):
         if image.format == "PPM":
-            _check_netpbm(image, (folder / name).read_bytes())
+            _check_netpbm(image, content)
         ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith(("I", "F")):
             pixels = np.asarray(image, np.float32) / (1 if image.mode == "F" else 65535)
@@ -116,8 +123,18 @@ def _pixels_of(folder: Path, name: Path, colour: bool) -> np.ndarray:
                 raise InputError(f"the image {quoted(name)} has neither 8 nor 16 bits a pixel")
         else:
             grey = image.mode in ("1", "L", "LA")
-            pixels = np.asarray(image.convert("L" if grey else "RGB"), np.float32) / 255
+            opaque = _on_background(image) if image.has_transparency_data else image
+            pixels = np.asarray(opaque.convert("L" if grey else "RGB"), np.float32) / 255
     return with_channels(pixels, pixels.ndim == 3, colour)
+
+
+def _on_background(image: Image.Image) -> Image.Image:
+    """Lay the image on white, as viewers do; on black if all that it shows is white."""
+    layer = image.convert("RGBA")
+    flat = Image.alpha_composite(Image.new("RGBA", image.size, "white"), layer)
+    if np.asarray(flat).min() >= NEARLY_WHITE and layer.getchannel("A").getbbox():
+        return Image.alpha_composite(Image.new("RGBA", image.size, "black"), layer)
+    return flat
 
 
 def _check_netpbm(image: Image.Image, content: bytes) -> None:

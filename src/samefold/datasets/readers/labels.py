@@ -1,14 +1,16 @@
 """Telling labels from measurements."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.readers.messages import listed, quoted
-from samefold.datasets.readers.numbers import BLANKS, as_text, is_blank, looks_numeric, to_numbers
+from samefold.datasets.readers.columns import Column, Text, text_of
+from samefold.datasets.readers.messages import MOST_LISTED, listed, quoted
+from samefold.datasets.readers.numbers import BLANKS, as_text, looks_numeric, to_numbers
 from samefold.datasets.readers.options import ReadOptions
 from samefold.errors import InputError
 
@@ -16,62 +18,127 @@ LABEL_NAMES = frozenset(
     {"class", "classes", "label", "labels", "target", "targets", "gnd", "类别", "标签", "分类"}
 )
 WEAKER_NAMES = frozenset({"y", "diagnosis", "species", "outcome"})
+FEW_CLASSES, MANY_CLASSES = 10, 20
 
 
-def is_continuous(labels: np.ndarray) -> bool:
-    """Numbers too varied to be classes. Whole numbers that count up may still be many people."""
-    distinct = np.array(sorted(set(labels.tolist())), dtype=object)
+class UncertainLabel(InputError):
+    """The user must name the label. `candidates` are columns that could be it, likeliest first."""
+
+    candidates: list[str]
+
+
+def is_continuous(classes: Iterable[str], n: int) -> bool:
+    """Whether the different labels of `n` rows are numbers too varied to be classes."""
+    distinct = np.array(sorted(classes), dtype=object)
     values, words = to_numbers(distinct, "comma" if "," in "".join(distinct) else "point")
-    values = values[np.isfinite(values)]
-    if words.any() or len(values) <= 3:
-        return False
-    mostly_single = len(values) > len(labels) / 2
-    if (values % 1 != 0).any():
-        return mostly_single or len(values) > 20
-    return mostly_single and len(values) > 10 and np.ptp(values) > 2 * len(values)
+    return not words.any() and _too_varied(values[np.isfinite(values)], n)
 
 
-def choose_label(columns: Mapping[str, np.ndarray]) -> tuple[str, str]:
-    """The label's column and the reason: its name or else, as is the custom, its last place."""
-    for names in (LABEL_NAMES, WEAKER_NAMES):
-        named = [name for name in columns if name.lower() in names]
-        if names is WEAKER_NAMES:
-            named = [name for name in named if _count_classes(columns[name])]
-        if len(named) > 1:
-            raise InputError(f"the label may be any of {listed(named)}. Name it with `label`")
-        if named:
-            return named[0], "going by its name"
+def _too_varied(distinct: np.ndarray, n: int) -> bool:
+    mostly_single = len(distinct) > max(3, n / 2)
+    if (distinct % 1).any():
+        return mostly_single or len(distinct) > MANY_CLASSES
+    # Whole numbers that count up may be many people.
+    return mostly_single and len(distinct) > 10 and np.ptp(distinct) > 2 * len(distinct)
+
+
+def choose_label(columns: Mapping[str, Column]) -> tuple[str, str]:
+    """The label among parsed columns, and the reason: its name, or its place at an end of the
+    table if no other column is as plausible."""
+    usual = [name for name in columns if name.lower() in LABEL_NAMES]
+    weaker = [n for n in columns if n.lower() in WEAKER_NAMES and _count_classes(columns[n])]
+    if len(named := usual or weaker) == 1:
+        return named[0], "going by its name"
+    if named:
+        raise ask_for_label(named, columns)
 
     first, last = next(iter(columns)), list(columns)[-1]
-    n_first, n_last = _count_classes(columns[first]), _count_classes(columns[last])
-    if not n_last:
-        if not (others := [name for name in columns if _count_classes(columns[name])]):
-            return last, "the last"
-        cells = as_text(columns[last])
-        found = "is continuous" if is_continuous(cells) else "has too many values for classes"
-        if len(set(cells)) == 1:
-            found = f"has a single class, {quoted(cells[0])}"
+    counts = {name: n for name, column in columns.items() if (n := _count_classes(column))}
+    if not counts:
+        values = text_of(columns[last]).levels
+        if len(values) == 1 or is_continuous(values, len(text_of(columns[last]).codes)):
+            return last, "the last"  # refused later, with what is wrong with it
         raise InputError(
-            f"the last column, {quoted(last)}, {found}. "
-            f"Name the label with `label`; it could be {listed(others)}"
+            f"no column seems to hold classes: the last, {quoted(last)}, has {len(values)} "
+            "different values. Add a column of labels, or name it with `label`"
         )
-    # A last column without a name, or named like x16, may be just one more feature.
-    rival = n_first and (
-        not _is_numeric(columns[first]) or (n_first < n_last and last[-1].isdigit())
+    has_nominal = any(getattr(column, "nominal", False) for column in columns.values())
+
+    def is_rival(name: str, most: int) -> bool:
+        if isinstance(column := columns[name], Text):
+            return True
+        is_whole = not has_nominal and not np.nansum(column % 1)
+        return is_whole and counts[name] <= max(most, FEW_CLASSES if name == first else 2)
+
+    end = last if last in counts else first
+    most = counts.get(end, MANY_CLASSES)
+    rivals = [name for name in counts if name != end and is_rival(name, most)]
+    if end in counts and not rivals and (end == last or list(counts) == [first]):
+        return end, "the last" if end == last else "as no other can hold classes"
+    plausible = {end, *rivals}
+    # Custom puts the label at an end, and few classes are commoner than many.
+    likely = sorted(counts, key=lambda name: (name not in (first, last), counts[name]))
+    raise ask_for_label(sorted(likely, key=lambda name: name not in plausible), columns)
+
+
+def _count_classes(column: Column) -> int:
+    """The number of classes in a parsed column; 0 if it is unlikely to hold any."""
+    if isinstance(column, Text):
+        count, n = len(set(column.levels) - {"", "?"}), len(column.codes)
+    elif not isinstance(column, np.ndarray):
+        return 0
+    elif float(column[0]) % 1 > 0 and len(set(column[:50].tolist())) > 2 * MANY_CLASSES:
+        return 0  # spares sorting each column of measurements
+    else:
+        distinct, n = np.unique(column[np.isfinite(column)]).astype(float), len(column)
+        count = 0 if _too_varied(distinct, n) else len(distinct)
+    return count if 1 < count <= max(3, n / 2) else 0
+
+
+def ask_for_label(candidates: list[str], columns: Mapping[str, Column]) -> UncertainLabel:
+    lines = []
+    for name in candidates[:MOST_LISTED]:
+        text = text_of(columns[name])
+        counts = [
+            f"{quoted(level)}: {n}" for level, n in zip(text.levels, text.counts, strict=True)
+        ]
+        more = f", ... ({len(counts)} values)" if len(counts) > 3 else ""
+        lines.append(f"  {quoted(name)} with {', '.join(counts[:3])}{more}")
+    if (others := len(candidates) - MOST_LISTED) > 0:
+        lines.append(f"  and {others} more. If each column is a sample, set `samples_in: columns`")
+    question = UncertainLabel(
+        "\n".join(["which is the label? It could be", *lines, "Name it with `label`"])
     )
-    if rival and n_last > 2 and _is_numeric(columns[last]):
-        raise InputError(
-            f"the label may be the first column, {quoted(first)} ({n_first} values), or the "
-            f"last, {quoted(last)} ({n_last} values). Name it with `label`"
-        )
-    return last, "the last"
+    question.candidates = candidates
+    return question
+
+
+def labels_of(value: Any) -> np.ndarray | None:
+    """Text for each sample: from a vector, a cell of copies of one, or a one-hot matrix."""
+    if isinstance(value, list):
+        copies = [labels_of(cell) for cell in value]
+        distinct = {None if copy is None else tuple(copy) for copy in copies}
+        return copies[0] if len(distinct) == 1 else None
+    if hasattr(value, "toarray") and min(value.shape) == 1:
+        value = value.toarray()
+    if not isinstance(value, np.ndarray) or value.dtype.kind not in "iufbUSO" or not value.size:
+        return None
+    if value.size == max(value.shape, default=0):
+        return as_text(value.ravel().astype(int) if value.dtype == bool else value.ravel())
+    if value.ndim == 2 and value.dtype.kind in "iufb":
+        hot = value if value.shape[0] >= value.shape[1] else value.T
+        if ((hot == 1).sum(axis=1) == 1).all() and np.isin(hot, (-1, 0, 1)).all():
+            return as_text(hot.argmax(axis=1) + 1)
+    return None
 
 
 def settle_labels(dataset: Dataset, place: Callable[[int], str], options: ReadOptions) -> Dataset:
     """Refuse or drop rows without a label, and point out labels that may be slips."""
-    words = [label for label in dataset.classes if label and not looks_numeric(label)]
+    classes = dataset.classes
+    words = [label for label in classes if label and not looks_numeric(label)]
     not_a_number = words if [word.lower() for word in words] == ["nan"] else []
-    unlabelled = np.isin(dataset.y, ["", "?", *not_a_number, *map(str, options.missing)])
+    marks = {"", "?", *not_a_number, *options.missing_marks}
+    unlabelled = np.isin(dataset.y, np.array([mark for mark in classes if mark in marks], str))
     if options.like:
         return replace(dataset, y=np.where(unlabelled, "", dataset.y))
     if unlabelled.any():
@@ -82,12 +149,13 @@ def settle_labels(dataset: Dataset, place: Callable[[int], str], options: ReadOp
             )
         note = f"Left out {unlabelled.sum()} rows without a label."
         dataset = dataset.take(np.flatnonzero(~unlabelled)).noting(note)
+        classes = dataset.classes
     if dataset.groups is not None and (dataset.groups == "").any():
         row = np.flatnonzero(~unlabelled)[(dataset.groups == "").argmax()]
         raise InputError(f"{place(int(row))} has no group in {quoted(options.groups)}")
 
     spellings: dict[str, list[str]] = {}
-    for label in dataset.classes:
+    for label in classes:
         spellings.setdefault(plain_spelling(label), []).append(label)
         if label.lower() in BLANKS:
             dataset = dataset.noting(f"The label {quoted(label)} counts as a class (`missing`).")
@@ -99,15 +167,3 @@ def settle_labels(dataset: Dataset, place: Callable[[int], str], options: ReadOp
 
 def plain_spelling(label: str) -> str:
     return normalize("NFKC", label).casefold().removesuffix(".0").removesuffix(".")
-
-
-def _count_classes(column: np.ndarray) -> int:
-    """0 if the column is unlikely to hold classes."""
-    cells = as_text(column)
-    count = len(set(cells) - {"", "?"})
-    plausible = 1 < count <= max(3, len(cells) / 2) and not is_continuous(cells)
-    return count if plausible else 0
-
-
-def _is_numeric(column: np.ndarray) -> bool:
-    return all(looks_numeric(cell) or is_blank(cell) for cell in set(as_text(column)))

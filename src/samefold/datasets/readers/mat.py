@@ -9,25 +9,25 @@ import numpy as np
 import pandas as pd
 from matio import load_from_mat
 from matio.v7 import loadmat7
+from scipy.io import loadmat
 from scipy.sparse import csc_array, issparse
 
-from samefold.datasets.dataset import Dataset
+from samefold.datasets.readers.frames import columns_of
 from samefold.datasets.readers.hdf5 import checked_items
 from samefold.datasets.readers.mat_elements import HEADER_BYTES, check_elements
 from samefold.datasets.readers.messages import parsing
-from samefold.datasets.readers.options import ReadOptions
-from samefold.datasets.readers.variables import read_variables
+from samefold.datasets.readers.variables import Variables
 from samefold.errors import InputError
 
 BYTE_ORDERS = {b"IM": "<", b"MI": ">"}
+SCIPY_HEADER = b"MATLAB 5.0 MAT-file Platform"
 VERSION_73 = (b"\0\2IM", b"\2\0MI")
 
 
-def read(path: Path, options: ReadOptions) -> Dataset:
+def load(path: Path) -> Variables:
     with parsing("this MAT file"):
         loaded = {name: value for name, value in _load(path).items() if not name.startswith("__")}
-        variables = dict(pair for item in loaded.items() for pair in _flatten(*item))
-    return read_variables(variables, options, matlab=True)
+        return dict(pair for item in loaded.items() for pair in _flatten(*item))
 
 
 def _load(path: Path) -> dict[str, Any]:
@@ -40,8 +40,10 @@ def _load(path: Path) -> dict[str, Any]:
             with h5py.File(stream) as file:
                 checked_items(file, h5py.Dataset)
             return loadmat7(stream, order, None, False, False)  # by name, it would take a lock
-        if order:
-            check_elements(stream, order)
+        # SciPy counts the characters of UTF-8 text where mat-io expects its bytes.
+        has_utf8 = order and check_elements(stream, order)
+        if has_utf8 and header.startswith(SCIPY_HEADER):
+            return loadmat(stream, spmatrix=False)
     return load_from_mat(str(path), spmatrix=False)
 
 
@@ -63,7 +65,7 @@ def _plain(value: Any) -> Any:
             raise ValueError("a sparse matrix's columns overlap")
         return value
     if isinstance(value, pd.DataFrame):
-        return {str(name): _column(value[name]) for name in value}
+        return columns_of(value)
     if isinstance(value, pd.Categorical):
         return np.append(value.categories.to_numpy(str), "")[value.codes]
     if type(value) is not np.ndarray or value.dtype.names:
@@ -77,10 +79,3 @@ def _plain(value: Any) -> Any:
         single = [cell.item() if cell.size else "" for cell in cells]
         return np.array(single, dtype=object).reshape(value.shape, order="F")
     return cells
-
-
-def _column(series: pd.Series) -> np.ndarray:
-    if series.dtype.kind in "iufb":
-        return series.to_numpy(float)
-    cells = series.astype(object).where(series.notna(), "")
-    return np.array([np.ravel(cell)[0] if np.size(cell) else "" for cell in cells], dtype=object)

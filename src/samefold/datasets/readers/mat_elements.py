@@ -10,22 +10,24 @@ from typing import IO
 from samefold.limits import require_unpacked_size
 
 HEADER_BYTES, TAG_BYTES = 128, 8
-MATRIX, COMPRESSED = 14, 15
+MATRIX, COMPRESSED, UTF8 = 14, 15, 16
 DATA_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
 CELL, STRUCT, OBJECT, SPARSE, FUNCTION, OPAQUE = 1, 2, 3, 5, 16, 17
 COMPLEX_FLAG = 0x800
 
 
-def check_elements(stream: IO[bytes], order: str) -> None:
-    """Of a stream that stands after the header. Raises ValueError."""
+def check_elements(stream: IO[bytes], order: str) -> bool:
+    """Check all that follows the header, and tell whether it holds UTF-8 beyond ASCII."""
     variables = list(_elements(memoryview(stream.read()), order))
     sizes = [_unpacked_size(kind, content, order) for kind, content in variables]
     require_unpacked_size(sum(sizes))
+    has_utf8 = False
     for (kind, content), size in zip(variables, sizes, strict=True):
         if kind == COMPRESSED:
             unpacked = zlib.decompressobj().decompress(content, size + TAG_BYTES)
             kind, content = next(_elements(memoryview(unpacked), order))
-        _check(kind, content, order)
+        has_utf8 |= _check(kind, content, order)
+    return has_utf8
 
 
 def _elements(content: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
@@ -50,9 +52,9 @@ def _unpacked_size(kind: int, content: memoryview, order: str) -> int:
     return TAG_BYTES + struct.unpack(f"{order}II", tag)[1]
 
 
-def _check(kind: int, content: memoryview, order: str) -> None:
+def _check(kind: int, content: memoryview, order: str) -> bool:
     if kind in DATA_TYPES or (kind == MATRIX and not content):
-        return
+        return kind == UTF8 and not bytes(content).isascii()
     if kind != MATRIX:
         raise ValueError(f"an element has the unknown type {kind}")
     parts = list(_elements(content, order))
@@ -67,5 +69,4 @@ def _check(kind: int, content: memoryview, order: str) -> None:
         needed = (6 if array_class == SPARSE else 4) + bool(flags & COMPLEX_FLAG)
         if len(parts) < needed or any(part[0] == MATRIX for part in parts):
             raise ValueError("a variable lacks part of its data")
-    for part in parts:
-        _check(*part, order)
+    return True in [_check(*part, order) for part in parts]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from samefold.datasets.dataset import Dataset, Matrix
-from samefold.datasets.readers.identifiers import numbers_rows
+from samefold.datasets.readers.columns import numbers_rows
 from samefold.datasets.readers.messages import listed, quoted
 from samefold.datasets.readers.options import ReadOptions
 from samefold.datasets.readers.table import find_column
@@ -40,6 +40,10 @@ def join_views(
             along = _orient_like(name, value, position, options.like, options)
         else:
             along = _orient(name, value, len(y), position, options)
+        if options.samples_in not in (None, along) and len(views) == 1 and not options.like:
+            raise InputError(
+                f"`samples_in` does not apply: the labels fit the {along} of {quoted(name)}"
+            )
         if along == "columns":
             value = value.T if value.ndim == 2 else np.moveaxis(value, -1, 0)
             notes.append(f"The samples of {quoted(name)} run along its last axis.")
@@ -71,8 +75,7 @@ def join_views(
 def leave_out_columns(dataset: Dataset, options: ReadOptions) -> Dataset:
     """Those in `drop`, by position, and those that only number the rows."""
     width, like = dataset.X.shape[1], options.like
-    if options.categorical:
-        raise InputError("`categorical` applies to tables, and this file holds matrices")
+    dataset = replace(dataset, X=options.blank_out(dataset.X))
     if like:
         left_out = like.reading.get("left_out", []) if width == like.reading.get("width") else []
     else:
@@ -82,6 +85,8 @@ def leave_out_columns(dataset: Dataset, options: ReadOptions) -> Dataset:
         if counters := [column for column in _counters(dataset) if column not in kept + left_out]:
             note = f"Left out column {listed(counters)}, which only numbers the rows (`keep`)."
             dataset, left_out = dataset.noting(note), left_out + counters
+        vouched = tuple(column - sum(gone < column for gone in set(left_out)) for column in kept)
+        dataset = replace(dataset, vouched=vouched)
     dataset = replace(dataset, reading=dataset.reading | {"width": width, "left_out": left_out})
     if not left_out:
         return dataset

@@ -7,15 +7,13 @@ from typing import IO
 
 import numpy as np
 
-from samefold.datasets.dataset import Dataset
 from samefold.datasets.readers.messages import parsing, quoted
-from samefold.datasets.readers.options import ReadOptions
-from samefold.datasets.readers.variables import read_variables
+from samefold.datasets.readers.variables import Variables
 from samefold.errors import InputError
 from samefold.limits import require_unpacked_size
 
 
-def read(path: Path, options: ReadOptions) -> Dataset:
+def load(path: Path) -> Variables:
     variables = {}
     with parsing("this NumPy file"):
         if path.suffix.lower() == ".npy":
@@ -28,7 +26,7 @@ def read(path: Path, options: ReadOptions) -> Dataset:
                     name = member.removesuffix(".npy")
                     with archive.open(member) as stream:
                         variables[name] = _load(stream, name)
-    return read_variables(variables, options)
+    return variables
 
 
 def _load(stream: IO[bytes], name: str) -> np.ndarray:

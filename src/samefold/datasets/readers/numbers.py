@@ -44,19 +44,15 @@ def looks_numeric(cell: str) -> bool:
 def to_numbers(cells: np.ndarray, decimal: str) -> tuple[np.ndarray, np.ndarray]:
     """A column's values, with NaN for blanks and words; and which cells are words."""
     no_words = np.zeros(len(cells), bool)
-    if cells.dtype.kind != "O":
-        return cells.astype(float), no_words
     if decimal == "point" and "_" not in "".join(cells):  # Python reads 1_2 as 12
         with suppress(ValueError):
             return cells.astype(float), no_words
-    known = {cell: np.nan if is_blank(cell) else to_number(cell, decimal) for cell in set(cells)}
-    values = [known[cell] for cell in cells]
+    values = [np.nan if is_blank(cell) else to_number(cell, decimal) for cell in cells]
     return np.array(values, float), np.array([value is None for value in values], bool)
 
 
-def find_decimal(columns: Sequence[np.ndarray], usual: str | None) -> str:
+def find_decimal(texts: Sequence[np.ndarray], usual: str | None) -> str:
     """Whether decimals follow a point or a comma. 1,234 alone does not tell."""
-    texts = [column for column in columns if column.dtype.kind == "O"]
     if not any("," in "".join(column) for column in texts):
         return "point"
     cells = sorted({cell for column in texts for cell in column if "," in cell or "." in cell})
@@ -87,12 +83,13 @@ def as_text(values: np.ndarray) -> np.ndarray:
 
 
 def cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return normalize("NFC", value).strip()
     if value is None or value != value:
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
         return str(int(value))
-    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-    return normalize("NFC", text).strip()
+    return cell_text(value.decode(errors="replace") if isinstance(value, bytes) else str(value))
 
 
 def _plain(cell: str) -> str:

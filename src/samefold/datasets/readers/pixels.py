@@ -10,6 +10,7 @@ from samefold.datasets.dataset import Dataset, Matrix
 from samefold.datasets.readers.options import ReadOptions
 from samefold.errors import InputError
 
+IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".pgm", ".ppm", ".webp"}
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 WHITE = {"bool": 1, "uint8": 255, "uint16": 65535}
 SMALLEST_SIDE = 8
@@ -23,12 +24,22 @@ def settle_images(dataset: Dataset, options: ReadOptions) -> Dataset:
         dataset = replace(dataset, image_shape=None, column_major=False)
     elif asked and not isinstance(asked, bool) and not dataset.image_shape:
         dataset = _fold(dataset, (asked[0], asked[1]), options)
+    elif (
+        asked
+        and not options.like
+        and list(dataset.image_shape or ())[:2] != np.ravel(asked).tolist()
+    ):
+        raise InputError("`image_shape` does not apply: these are images already. Use `resize`")
     elif dataset.column_major and not options.like and _look_like_images(dataset):
         dataset = _fold(dataset, (isqrt(dataset.X.shape[1]),) * 2, options).noting(
             "The rows look like square images, stored column by column as MATLAB does, and "
             "were turned upright (`image_shape: false` keeps them as a table)."
         )
     if not (shape := dataset.image_shape):
+        if options.colour and not dataset.column_major and not options.like:
+            raise InputError(
+                "`colour` and `features: image_views` apply to images. Set `image_shape`"
+            )
         kind = complex if np.iscomplexobj(dataset.X) else float
         return replace(dataset, X=dataset.X.astype(kind, copy=False))
 

@@ -1,46 +1,55 @@
 """From named columns to a Dataset: which is the label, and which are features."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from samefold.datasets.dataset import Dataset
+from samefold.datasets.dataset import Dataset, Matrix
 from samefold.datasets.parts import mark_test_rows, words_for_test
-from samefold.datasets.readers.identifiers import ID_NAME, names_rows, numbers_rows
+from samefold.datasets.readers.columns import (
+    ID_NAME,
+    Column,
+    Text,
+    cells_of,
+    is_categorical,
+    parse,
+    text_of,
+    why_no_feature,
+)
 from samefold.datasets.readers.labels import LABEL_NAMES, choose_label, settle_labels
 from samefold.datasets.readers.messages import listed, quoted
-from samefold.datasets.readers.numbers import BLANKS, WITH_UNIT, as_text, find_decimal, to_numbers
-from samefold.datasets.readers.options import Column, ReadOptions
+from samefold.datasets.readers.numbers import BLANKS, find_decimal
+from samefold.datasets.readers.options import ColumnKey, ReadOptions
 from samefold.errors import InputError, suggest
 
-FEW_CATEGORIES = 10
+BLOCK_ROWS = 4096  # copied together, so that they stay in the cache
 
 
 @dataclass
 class Table:
     header: list[str] | None
-    cells: list[np.ndarray]  # a column each, of numbers or of Python strings
+    columns: list[Column]
     places: np.ndarray  # each row's number in the file
-    unit: str  # what those numbers count: "line" or "row"
+    unit: str  # what those numbers count: "line", "row" or "sample"
     notes: list[str] = field(default_factory=list)
-    nominal: list[int] = field(default_factory=list)  # columns that the file declares categorical
+    decimal: str | None = None  # the mark of the columns that are numbers already
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.places[row]}"
 
-    def columns(self) -> dict[str, np.ndarray]:
-        """By name. A nameless column goes by its position, and a repeated name gets it added."""
-        columns: dict[str, np.ndarray] = {}
-        for position, cells in enumerate(self.cells):
+    def by_name(self) -> dict[str, Column]:
+        """A nameless column goes by its position, and a repeated name gets it added."""
+        named: dict[str, Column] = {}
+        for position, column in enumerate(self.columns):
             name = (self.header and self.header[position]) or str(position)
-            while name in columns:
+            while name in named:
                 name = f"{name}.{position}"
-            columns[name] = cells
-        return columns
+            named[name] = column
+        return named
 
 
-def find_column(wanted: Column, names: list[str], setting: str) -> str:
+def find_column(wanted: ColumnKey, names: list[str], setting: str) -> str:
     if str(wanted) in names:
         return str(wanted)
     if not isinstance(wanted, int):
@@ -52,32 +61,51 @@ def find_column(wanted: Column, names: list[str], setting: str) -> str:
 
 
 def read_table(table: Table, options: ReadOptions) -> Dataset:
-    if options.like:
-        return _read_like(table, options.like, options)
-    columns = table.columns()
-    names, notes = list(columns), list(table.notes)
+    like = options.like
+    columns = _line_up(table, like) if like else table.by_name()
+    names = like.reading.get("names", list(columns)) if like else list(columns)
 
-    def find(setting: str, wanted: Iterable[Column | None]) -> list[str]:
+    def find(wanted: ColumnKey, setting: str) -> str:
+        return find_column(find_column(wanted, names, setting), list(columns), setting)
+
+    groups = None if options.groups is None else find(options.groups, "groups")
+    extras = {str(wanted): find(wanted, setting) for wanted, setting in options.carried.items()}
+    if like:
+        dataset = _read_like(table, columns, like, options)
+    else:
+        dataset = _read_anew(table, columns, {groups, *extras.values()}, options)
+    dataset = replace(
+        dataset,
+        groups=None if groups is None else cells_of(columns[groups]),
+        extras=dataset.extras | {key: cells_of(columns[name]) for key, name in extras.items()},
+    )
+    return settle_labels(dataset, table.place, options)
+
+
+def _read_anew(
+    table: Table, columns: dict[str, Column], set_aside: set[str | None], options: ReadOptions
+) -> Dataset:
+    names, notes = list(columns), table.notes
+
+    def find(setting: str, wanted: Iterable[ColumnKey | None]) -> list[str]:
         return [find_column(one, names, setting) for one in wanted if one is not None]
 
-    label, groups = find("label", [options.label]), find("groups", [options.groups])
-    extras = [find_column(wanted, names, key) for wanted, key in options.carried.items()]
-    dropped = find("drop", options.drop)
-    categorical = {*find("categorical", options.categorical), *(names[i] for i in table.nominal)}
-    kept = {*find("keep", options.keep), *find("categorical", options.categorical)}
-    used = {*label, *groups, *dropped, *kept}
-    splits = [n for n in names if n not in used and _names_parts(columns[n])]
-    set_aside = {*label, *groups, *extras, *dropped, *splits}
-    free = {name: cells for name, cells in columns.items() if name not in set_aside}
+    label, dropped = find("label", [options.label]), find("drop", options.drop)
+    categorical = set(find("categorical", options.categorical))
+    kept = {*find("keep", options.keep), *categorical}
+    texts = {name: c for name, c in columns.items() if isinstance(c, Text) and name not in kept}
+    splits = [n for n, c in texts.items() if n not in label + dropped and words_for_test(c.levels)]
+    set_aside = {*set_aside, *label, *dropped, *splits}
     if dropped:
         notes.append(f"Left out {listed(dropped)}, as asked.")
 
-    decimal = options.decimal or find_decimal(list(free.values()), None)
+    free = {name: column for name, column in columns.items() if name not in set_aside}
+    decimal = options.decimal or table.decimal or decimal_of(free.values(), None)
     if decimal == "comma":
         notes.append("Numbers have decimal commas (`decimal`).")
-    parsed = {name: _parse(cells, decimal, options) for name, cells in free.items()}
+    free = {name: parse(column, decimal, options) for name, column in free.items()}
     for name in [name for name in free if name not in kept and name.lower() not in LABEL_NAMES]:
-        if reason := _why_no_feature(name, free[name], *parsed[name], name == names[0]):
+        if reason := why_no_feature(name, free[name], name == names[0]):
             notes.append(f"Left out column {quoted(name)}, which {reason} (`keep`).")
             del free[name]
     if len(free) < 2 - len(label):
@@ -90,157 +118,114 @@ def read_table(table: Table, options: ReadOptions) -> Dataset:
         label = [chosen]
         del free[chosen]
 
-    X, categories = np.empty((len(table.places), len(free))), {}
-    for position, (name, cells) in enumerate(free.items()):
-        values, words = parsed[name]
-        if name in categorical or _is_categorical(cells, values, words):
-            text = _categories_of(cells, options)
-            categories[position] = tuple(sorted(set(text) - {""}))
-            X[:, position] = _encode(text, categories[position])
-        else:
-            X[:, position] = _require_numbers(table, name, cells, values, words)
-        if ID_NAME.fullmatch(name) and name not in kept:
+    categories = {}
+    for position, name in enumerate(free):
+        if name in categorical or is_categorical(free[name]):
+            free[name], categories[position] = _encode(columns[name], (), options)
+        if name not in kept and ID_NAME.fullmatch(name):
             notes.append(
                 f"Column {quoted(name)} is a feature; it may belong in `groups` or `drop`."
             )
     dataset = Dataset(
-        X,
-        as_text(columns[label[0]]),
+        _matrix(table, free, categories, options),
+        cells_of(columns[label[0]]),
         columns=tuple(free),
         categories=categories,
-        groups=as_text(columns[groups[0]]).astype(str) if groups else None,
-        extras={
-            str(wanted): as_text(columns[name]).astype(str)
-            for wanted, name in zip(options.carried, extras, strict=True)
-        },
         label_name=label[0],
         vouched=tuple(position for position, name in enumerate(free) if name in kept),
         notes=tuple(notes),
         reading={"names": names, "header": bool(table.header), "decimal": decimal},
     )
     for name in splits:
-        dataset = mark_test_rows(dataset, columns[name], quoted(name))
-    return settle_labels(dataset, table.place, options)
+        dataset = mark_test_rows(dataset, cells_of(columns[name]), quoted(name))
+    return dataset
 
 
-def _names_parts(cells: np.ndarray) -> bool:
-    return cells.dtype.kind == "O" and bool(words_for_test(cells))
-
-
-def _read_like(table: Table, like: Dataset, options: ReadOptions) -> Dataset:
-    """The columns of `like`, with its categories."""
-    columns, notes = table.columns(), list(table.notes)
-    wanted = list(like.columns) or [str(position) for position in range(like.X.shape[1])]
-    if not (table.header and like.reading.get("header", bool(like.columns))):
-        columns = dict(
-            zip(_names_by_position(len(columns), wanted, like), table.cells, strict=True)
-        )
-        notes.append("Columns are matched by position.")
-    if absent := [name for name in wanted if name not in columns]:
+def _read_like(
+    table: Table, columns: dict[str, Column], like: Dataset, options: ReadOptions
+) -> Dataset:
+    """Take the features of `like`. Categories that it lacks are numbered after its own."""
+    if absent := [name for name in _features_of(like) if name not in columns]:
         raise InputError(f"the model needs the column {listed(absent)}, which this file lacks")
-
+    features, categories = {name: columns[name] for name in _features_of(like)}, {}
     usual = like.reading.get("decimal")
-    decimal = options.decimal or find_decimal([columns[name] for name in wanted], usual)
-    X = np.empty((len(table.places), len(wanted)))
-    categories = {}
-    for position, name in enumerate(wanted):
-        cells = columns[name]
-        if position in like.categories:
-            text = _categories_of(cells, options)
-            unseen = sorted(set(text) - {"", *like.categories[position]})
-            categories[position] = (*like.categories[position], *unseen)
-            X[:, position] = _encode(text, categories[position])
-            if unseen:
-                notes.append(f"The model never saw {listed(unseen)} in column {quoted(name)}.")
-        else:
-            X[:, position] = _require_numbers(table, name, cells, *_parse(cells, decimal, options))
-    y = as_text(columns.get(like.label_name, np.full(len(X), "")))
-    extras = {
-        name: as_text(cells).astype(str)
-        for name, cells in columns.items()
-        if name not in wanted and ID_NAME.fullmatch(name)
-    }
-
-    def text_of(column: Column, setting: str) -> np.ndarray:
-        name = find_column(column, like.reading.get("names", wanted), setting)
-        return as_text(columns[find_column(name, list(columns), setting)]).astype(str)
-
-    dataset = Dataset(
-        X,
-        y,
+    decimal = options.decimal or table.decimal or decimal_of(features.values(), usual)
+    for position, name in enumerate(features):
+        if (known := like.categories.get(position)) is not None:
+            features[name], categories[position] = _encode(columns[name], known, options)
+            if unseen := categories[position][len(known) :]:
+                table.notes.append(
+                    f"The model never saw {listed(unseen)} in column {quoted(name)}."
+                )
+        elif isinstance(column := columns[name], Text):
+            features[name] = parse(replace(column, nominal=False), decimal, options)
+    ids = [name for name in columns if name not in features and ID_NAME.fullmatch(name)]
+    return Dataset(
+        _matrix(table, features, categories, options),
+        cells_of(columns.get(like.label_name, np.full(len(table.places), np.nan))),
         categories=categories,
-        groups=None if options.groups is None else text_of(options.groups, "groups"),
-        extras=extras | {str(c): text_of(c, key) for c, key in options.carried.items()},
+        extras={name: cells_of(columns[name]) for name in ids},
         label_name=like.label_name,
-        notes=tuple(notes),
+        notes=tuple(table.notes),
     )
-    return settle_labels(dataset, table.place, options)
 
 
-def _names_by_position(count: int, wanted: list[str], like: Dataset) -> list[str]:
-    """The columns of the training file: all, all but the label, or just the features."""
-    every = like.reading.get("names", wanted)
-    for names in (every, [name for name in every if name != like.label_name], wanted):
+def _features_of(like: Dataset) -> list[str]:
+    return list(like.columns) or [str(position) for position in range(like.X.shape[1])]
+
+
+def _line_up(table: Table, like: Dataset) -> dict[str, Column]:
+    """Without names, a file has all columns of the training file, all but the label, or just
+    the features."""
+    if table.header and like.reading.get("header", bool(like.columns)):
+        return table.by_name()
+    table.notes.append("Columns are matched by position.")
+    features, count = _features_of(like), len(table.columns)
+    every = like.reading.get("names", features)
+    for names in (every, [name for name in every if name != like.label_name], features):
         if len(names) == count:
-            return names
-    raise InputError(f"there are {count} columns, and the model needs {len(wanted)} features")
+            return dict(zip(names, table.columns, strict=True))
+    raise InputError(f"there are {count} columns, and the model needs {len(features)} features")
 
 
-def _parse(cells: np.ndarray, decimal: str, options: ReadOptions) -> tuple[np.ndarray, np.ndarray]:
-    values, words = to_numbers(cells, decimal)
-    if options.missing:
-        marks = as_text(np.array(options.missing, dtype=object))
-        marked = np.isin(as_text(cells), marks) | np.isin(values, to_numbers(marks, "point")[0])
-        values, words = np.where(marked, np.nan, values), words & ~marked
-    return values, words
+def decimal_of(columns: Iterable[Column], usual: str | None) -> str:
+    return find_decimal([column.levels for column in columns if isinstance(column, Text)], usual)
 
 
-def _why_no_feature(
-    name: str, cells: np.ndarray, values: np.ndarray, words: np.ndarray, is_first: bool
-) -> str | None:
-    if not words.any():
-        if np.isnan(values).all() and not any(as_text(cells)):
-            return "is empty"
-        return "only numbers the rows" if numbers_rows(values, name, is_first) else None
-    if names_rows(cells) and (ID_NAME.fullmatch(name) or not _mostly_numbers(cells, values, words)):
-        return "only names the rows"
-    return None
+def _encode(
+    column: Column, known: tuple[str, ...], options: ReadOptions
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Return each cell's position among the categories, and those: `known`, then any others."""
+    text, blanks = text_of(column), BLANKS | {mark.lower() for mark in options.missing_marks}
+    found = {level for level in text.levels if level.lower() not in blanks}
+    categories = (*known, *sorted(found - set(known)))
+    codes = {category: code for code, category in enumerate(categories)}
+    return np.array([codes.get(level, np.nan) for level in text.levels])[text.codes], categories
 
 
-def _mostly_numbers(cells: np.ndarray, values: np.ndarray, words: np.ndarray) -> bool:
-    with_units = sum(bool(WITH_UNIT.fullmatch(cell)) for cell in cells[words])
-    return (~np.isnan(values)).sum() + with_units >= words.sum() - with_units
+def _matrix(
+    table: Table, features: dict[str, Column], categorical: Iterable[int], options: ReadOptions
+) -> Matrix:
+    for name, column in features.items():
+        if isinstance(column, Text):
+            row = int(column.is_word[column.codes].argmax())
+            raise InputError(
+                f"{table.place(row)}, column {quoted(name)}: "
+                f"{quoted(column.levels[column.codes[row]])} is not a number. Correct it, list it "
+                "under `missing`, or name the column in `categorical` or `drop`"
+            )
+    if all(isinstance(column, np.ndarray) for column in features.values()):
+        X = np.empty((len(table.places), len(features)))
+        for start in range(0, len(X), BLOCK_ROWS):
+            rows = slice(start, start + BLOCK_ROWS)
+            for position, column in enumerate(features.values()):
+                X[rows, position] = column[rows]
+    else:
+        from scipy.sparse import csc_array, hstack  # slow to import
 
-
-def _is_categorical(cells: np.ndarray, values: np.ndarray, words: np.ndarray) -> bool:
-    """Words; or a few values, such as 2, 4 and more, of which the words recur."""
-    if not words.any():
-        return False
-    few = len(set(cells)) <= FEW_CATEGORIES and words.sum() >= 2 * len(set(cells[words]))
-    return few or not _mostly_numbers(cells, values, words)
-
-
-def _require_numbers(
-    table: Table, name: str, cells: np.ndarray, values: np.ndarray, words: np.ndarray
-) -> np.ndarray:
-    if (infinite := np.isinf(values)).any():
-        place = table.place(int(infinite.argmax()))
-        raise InputError(f"{place}, column {quoted(name)} holds an infinite value")
-    if words.any():
-        row = int(words.argmax())
-        raise InputError(
-            f"{table.place(row)}, column {quoted(name)}: {quoted(cells[row])} is not a number. "
-            "Correct it, list it under `missing`, or name the column in `categorical` or `drop`"
-        )
-    return values
-
-
-def _categories_of(cells: np.ndarray, options: ReadOptions) -> list[str]:
-    blanks = BLANKS | {str(mark).lower() for mark in options.missing}
-    return ["" if cell.lower() in blanks else cell for cell in as_text(cells)]
-
-
-def _encode(text: list[str], categories: tuple[str, ...]) -> list[float]:
-    """Positions in `categories`. An unknown one comes after them all."""
-    codes = {"": np.nan} | {category: code for code, category in enumerate(categories)}
-    return [codes.get(cell, len(categories)) for cell in text]
+        X = hstack([csc_array(c.reshape(-1, 1)) for c in features.values()], dtype=float).tocsr()
+    if np.isinf(X if isinstance(X, np.ndarray) else X.data).any():
+        row, position = (found[0] for found in (abs(X) == np.inf).nonzero())
+        name = list(features)[position]
+        raise InputError(f"{table.place(row)}, column {quoted(name)} holds an infinite value")
+    return options.blank_out(X, spared=list(categorical))

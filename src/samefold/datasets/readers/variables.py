@@ -11,11 +11,18 @@ import numpy as np
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.parts import TRAIN_MARK, join_parts, mark_test_rows, pair_names
-from samefold.datasets.readers.labels import LABEL_NAMES, is_continuous, settle_labels
+from samefold.datasets.readers.columns import Text, column_of
+from samefold.datasets.readers.cube import labelled_pixels
+from samefold.datasets.readers.labels import (
+    LABEL_NAMES,
+    ask_for_label,
+    is_continuous,
+    labels_of,
+    settle_labels,
+)
 from samefold.datasets.readers.matrices import holds_samples, is_numeric, join_views
 from samefold.datasets.readers.messages import listed, quoted
-from samefold.datasets.readers.numbers import as_text
-from samefold.datasets.readers.options import Column, ReadOptions
+from samefold.datasets.readers.options import FOR_MATRICES, FOR_TABLES, ColumnKey, ReadOptions
 from samefold.datasets.readers.table import Table, read_table
 from samefold.errors import InputError, suggest
 
@@ -25,16 +32,18 @@ FEATURES = {"fea", "x", "data", "features", "feature", "feat", "images", "views"
 
 
 def read_variables(variables: Variables, options: ReadOptions, matlab: bool = False) -> Dataset:
+    options.allow("a file of arrays", *FOR_TABLES, "variables", "samples_in", "label_file")
     pairs = pair_names(variables)
     chosen_by_user = options.variables or options.label in pairs.values()
     has_parts = any(
-        holds_samples(variables[n], None) and _labels_of(variables[n]) is None for n in pairs
+        holds_samples(variables[n], None) and labels_of(variables[n]) is None for n in pairs
     )
     if chosen_by_user or not has_parts or (options.like and "parts" not in options.like.reading):
         return _read_part(variables, options, matlab)
     training = {name: value for name, value in variables.items() if name not in pairs.values()}
     train = _read_part(training, options, matlab)
-    testing = {name: variables[other] for name, other in pairs.items()}
+    shared = training if "bands" in train.reading else {}  # one cube has a map for each part
+    testing = shared | {name: variables[other] for name, other in pairs.items()}
     test = _read_part(testing, replace(options, like=options.like or train), matlab)
     if not any(test.y) and not options.like:
         return train.noting(f"Left out {listed(pairs.values())}, which come without labels.")
@@ -46,18 +55,25 @@ def read_variables(variables: Variables, options: ReadOptions, matlab: bool = Fa
 def _read_part(variables: Variables, options: ReadOptions, matlab: bool) -> Dataset:
     for name in options.variables:
         _find(variables, name, "variables")
+    if pixels := labelled_pixels(variables, options):
+        dataset = _read_part(pixels, options.in_rows(), matlab=False)
+        dataset = replace(dataset, reading=dataset.reading | {"bands": dataset.reading["width"]})
+        return dataset.noting("The samples are a cube's pixels, without those labelled 0.")
     label = _choose_label(variables, options)
     if label is None and (table := _as_table(variables, options)):
         return read_table(table, options)
+    options.allow(
+        "matrices", *FOR_MATRICES, "label", "groups", "variables", "samples_in", "label_file"
+    )
     if label is None and not options.like:
         unread = [name for name, value in variables.items() if value is None]
         hint = f". {listed(unread)} cannot be read; convert text with cellstr" if unread else ""
         raise InputError(
             f"no variable holds labels for the others ({_describe(variables)}). "
-            f"Name it with `label`{hint}"
+            f"Name it with `label`, or its file with `label_file`{hint}"
         )
 
-    y = None if label is None else _labels_of(variables[label])
+    y = None if label is None else labels_of(variables[label])
     per_sample = {
         str(name): _per_sample(variables, name, y)
         for name in (options.groups, *options.carried)
@@ -81,7 +97,7 @@ def _read_part(variables: Variables, options: ReadOptions, matlab: bool) -> Data
         reading=dataset.reading | {"variables": chosen},
     )
     for name in unused:
-        if (words := _labels_of(variables[name])) is not None and len(words) == len(dataset.y):
+        if (words := labels_of(variables[name])) is not None and len(words) == len(dataset.y):
             dataset = mark_test_rows(dataset, words, quoted(name))
     for name in map(str, options.extras):
         dataset = mark_test_rows(dataset, per_sample[name], quoted(name))
@@ -91,12 +107,12 @@ def _read_part(variables: Variables, options: ReadOptions, matlab: bool) -> Data
 def _choose_label(variables: Variables, options: ReadOptions) -> str | None:
     if options.like:
         name = options.like.label_name
-        return name if _labels_of(variables.get(name)) is not None else None
+        return name if labels_of(variables.get(name)) is not None else None
     if options.label is not None:
         if str(options.label) not in variables and _as_table(variables, options):
             return None
         name = _find(variables, options.label, "label")
-        if _labels_of(variables[name]) is None:
+        if labels_of(variables[name]) is None:
             raise InputError(
                 f"{_describe({name: variables[name]})} is not a vector of labels. "
                 "Save numbers or text (cellstr converts MATLAB's objects)"
@@ -104,28 +120,30 @@ def _choose_label(variables: Variables, options: ReadOptions) -> str | None:
         return name
 
     taken = {*options.variables, *map(str, (options.groups, *options.carried))}
-    vectors = {name: _labels_of(value) for name, value in variables.items() if name not in taken}
+    vectors = {name: labels_of(value) for name, value in variables.items() if name not in taken}
     found = {name: y for name, y in vectors.items() if y is not None and len(y) > 1}
     named = {name: y for name, y in found.items() if _stem(name) in LABELS}
     candidates = named or {
         name: y
         for name, y in found.items()
-        if not is_continuous(y)
+        if not is_continuous(set(y), len(y))
         and any(holds_samples(value, len(y)) for k, value in variables.items() if k not in found)
     }
     if len({tuple(y) for y in candidates.values()}) > 1:
-        raise InputError(f"the labels may be any of {listed(candidates)}. Name them with `label`")
+        raise ask_for_label(list(candidates), {name: Text.of(y) for name, y in candidates.items()})
     return next(iter(candidates), None)
 
 
 def _choose_features(variables: Variables, n: int | None, options: ReadOptions) -> list[str]:
     if options.variables:
         return list(options.variables)
+    if not variables:
+        raise InputError("there is only one vector. Give the features, and this as `label_file`")
     trained = options.like.reading.get("variables", []) if options.like else []
     if trained and set(trained) <= set(variables):
         return trained
     fitting = [name for name, value in variables.items() if holds_samples(value, n)]
-    matrices = [name for name in fitting if _labels_of(variables[name]) is None] or fitting
+    matrices = [name for name in fitting if labels_of(variables[name]) is None] or fitting
     candidates = [name for name in fitting if _stem(name) in FEATURES] or matrices
     if n is not None:
         _refuse_uneven_views(variables, candidates, n)
@@ -152,27 +170,8 @@ def _refuse_uneven_views(variables: Variables, chosen: list[str], n: int) -> Non
             raise InputError(f"the view {_describe({name: view})}, does not fit the {n} labels")
 
 
-def _labels_of(value: Any) -> np.ndarray | None:
-    """Text for each sample: from a vector, a cell of copies of one, or a one-hot matrix."""
-    if isinstance(value, list):
-        copies = [_labels_of(cell) for cell in value]
-        distinct = {None if copy is None else tuple(copy) for copy in copies}
-        return copies[0] if len(distinct) == 1 else None
-    if hasattr(value, "toarray") and min(value.shape) == 1:
-        value = value.toarray()
-    if not isinstance(value, np.ndarray) or value.dtype.kind not in "iufbUSO" or not value.size:
-        return None
-    if value.size == max(value.shape, default=0):
-        return as_text(value.ravel().astype(int) if value.dtype == bool else value.ravel())
-    if value.ndim == 2 and is_numeric(value):
-        hot = value if value.shape[0] >= value.shape[1] else value.T
-        if ((hot == 1).sum(axis=1) == 1).all() and np.isin(hot, (-1, 0, 1)).all():
-            return as_text(hot.argmax(axis=1) + 1)
-    return None
-
-
-def _per_sample(variables: Variables, name: Column, y: np.ndarray | None) -> np.ndarray:
-    values = _labels_of(variables[_find(variables, name, "groups")])
+def _per_sample(variables: Variables, name: ColumnKey, y: np.ndarray | None) -> np.ndarray:
+    values = labels_of(variables[_find(variables, name, "groups")])
     if values is None or y is None or len(values) != len(y):
         raise InputError(f"{quoted(name)} does not hold one value for each label")
     return values.astype(str)
@@ -191,21 +190,26 @@ def _as_table(variables: Variables, options: ReadOptions) -> Table | None:
         return None
     value, header = variables[names[0]], None
     if isinstance(value, np.ndarray) and value.dtype.names and value.ndim == 1:
-        value = {field: value[field] for field in value.dtype.names}
+        header, arrays = list(value.dtype.names), [value[field] for field in value.dtype.names]
+    elif isinstance(value, np.ndarray) and value.ndim == 2:
+        arrays = list(value if options.samples_in == "columns" else value.T)
+    elif not isinstance(value, dict):
+        return None
     if isinstance(value, dict):
         header, columns = list(value), list(value.values())
-    elif isinstance(value, np.ndarray) and value.ndim == 2:
-        columns = list(value if options.samples_in == "columns" else value.T)
+    elif all(array.ndim == 1 and array.dtype.kind in "iufbUSO" for array in arrays):
+        columns = [column_of(array) for array in arrays]
     else:
         return None
-    if not columns or any(c.ndim != 1 or c.dtype.kind not in "iufbUSO" for c in columns):
+    if header and options.samples_in == "columns" and not options.like:
+        raise InputError("`samples_in` does not apply to a table with named columns")
+    if not columns or not (n := len(getattr(columns[0], "codes", columns[0]))):
         return None
-    cells = [column.astype(float) if is_numeric(column) else as_text(column) for column in columns]
-    note = f"Read {quoted(names[0])} as a table of {len(cells[0])} samples (`samples_in`)."
-    return Table(header, cells, np.arange(len(cells[0])) + 1, "sample", [note])
+    note = f"Read {quoted(names[0])} as a table of {n} samples (`samples_in`)."
+    return Table(header, columns, np.arange(n) + 1, "sample", [note])
 
 
-def _find(variables: Variables, name: Column, setting: str) -> str:
+def _find(variables: Variables, name: ColumnKey, setting: str) -> str:
     if str(name) not in variables:
         hint = suggest(name, variables)
         raise InputError(f"`{setting}` names {quoted(name)}, which is not a variable. {hint}")
