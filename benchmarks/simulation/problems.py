@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 from scipy.signal import lfilter
+from sklearn.model_selection import KFold
 
 from samefold.methods import folds
 
@@ -97,6 +98,9 @@ class Scheme:
                 return [folds.per_class(y, self.size, seed) for seed in seeds]
             case "fixed":
                 return [folds.holdout(y, self.size, 0)] * self.repeats
+            case "given":  # a user's folds, which need not be stratified
+                cuts = KFold(int(self.size), shuffle=True, random_state=0)
+                return list(cuts.split(rows))
             case "leave_one_out":
                 units = rows if groups is None else groups
                 return [(rows[units != unit], rows[units == unit]) for unit in np.unique(units)]
@@ -121,6 +125,7 @@ SCHEMES = {
     "5 per class, once": Scheme("per_class", 5),
     "fixed": Scheme("fixed", 0.5, dependence="fixed"),
     "fixed × 5 seeds": Scheme("fixed", 0.5, repeats=5, dependence="fixed"),
+    "3 given folds": Scheme("given", 3),
     "leave one out": Scheme("leave_one_out"),
     "groups, 5 folds × 2": Scheme("kfold", 5, repeats=2, dependence="groups"),
     "leave one group out": Scheme("leave_one_out", dependence="groups"),

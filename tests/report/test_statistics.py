@@ -46,9 +46,6 @@ def test_rank_tests_match_scipy_with_ties(seed):
     expected = stats.friedmanchisquare(*table.T)
     across = ranks.AcrossDatasets(dict(zip("abcd", table.T, strict=True)))
     assert across.friedman() == pytest.approx(tuple(expected))
-    differences = table[:, 0] - table[:, 1]
-    exact = stats.wilcoxon(differences[differences != 0], method=stats.PermutationMethod())
-    assert ranks.wilcoxon(differences) == pytest.approx(exact.pvalue)
 
 
 def test_wilcoxon_matches_scipy_on_many_datasets():

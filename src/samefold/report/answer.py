@@ -6,7 +6,7 @@ They are about the study's `reference` if it has one, and otherwise about the be
 from collections.abc import Iterator
 from math import isfinite, isnan
 
-from samefold.report.doubts import majority_sentence
+from samefold.report.doubts import doubt_line, majority_sentence
 from samefold.report.results import StudyResults
 from samefold.report.statistics.analysis import ROWS
 from samefold.report.statistics.ranking import WILCOXON, Ranking
@@ -39,8 +39,8 @@ def extent(results: StudyResults) -> str:
 
 def _opening(overall: Ranking) -> Iterator[str]:
     study = overall.analysis.results.study
-    for doubt in sorted(study.doubts, key=lambda doubt: not doubt.is_leak)[:MOST_DOUBTS]:
-        yield f"{doubt.dataset}: {doubt.text}" if len(study.datasets) > 1 else doubt.text
+    for doubt in study.doubts[:MOST_DOUBTS]:
+        yield doubt_line(doubt, study)
     if len(study.doubts) > MOST_DOUBTS:
         yield f"The page lists {counted(len(study.doubts) - MOST_DOUBTS, 'more doubt')}."
     chosen = study.settings.metric

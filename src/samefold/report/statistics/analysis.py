@@ -55,6 +55,8 @@ class Analysis:
         self._tested = {key: Tested(results, fits) for key, fits in cells}
         self.pooled = all(tested.pooled for tested in self._tested.values())
         self._per_split = cache(self._read_per_split)
+        self._mean = cache(self._find_mean)
+        self._gain_over_majority = cache(self._find_gain_over_majority)
         self._design = cache(self._make_design)
         self._errors = cache(self._find_errors)
         self._majority = cache(self._find_majority)
@@ -74,8 +76,7 @@ class Analysis:
         return self._columns[metric.name][self._positions(scope, methods)]
 
     def mean(self, metric: Metric, scope: Scope, method: str) -> float:
-        means = [self.per_split(metric, part, method).mean() for part in scope.by_dataset()]
-        return float(sum(means) / len(means))
+        return self._mean(metric.name, scope, method)
 
     def deviation(self, metric: Metric, scope: Scope, method: str) -> float:
         """Return the standard deviation over one dataset's splits."""
@@ -114,7 +115,15 @@ class Analysis:
 
     def gain_over_majority(self, metric: Metric, scope: Scope, method: str) -> Estimate:
         """Estimate by how much a method is better than the guess, on one dataset, in `hurdle`."""
-        metric, conditions = hurdle(metric), self._conditions(scope)
+        return self._gain_over_majority(hurdle(metric), scope, method)
+
+    def _find_mean(self, name: str, scope: Scope, method: str) -> float:
+        metric = self.metrics[name]
+        means = [self.per_split(metric, part, method).mean() for part in scope.by_dataset()]
+        return float(sum(means) / len(means))
+
+    def _find_gain_over_majority(self, metric: Metric, scope: Scope, method: str) -> Estimate:
+        conditions = self._conditions(scope)
         own = joint_evidence([tested.evidence(metric, method) for tested in conditions])
         if np.isnan(own.values).any():
             return Estimate(nan)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from math import isnan, nan
+from math import isnan, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from samefold.report.statistics.estimates import ALPHA, Estimate, holm
 from samefold.report.statistics.ranks import DECIMALS, AcrossDatasets, datasets_needed
 
 WILCOXON, NEMENYI = "Wilcoxon", "Nemenyi"
+WORTH_TRYING = 0.2  # the least chance of a decision at which more repeats are suggested
 Pair = tuple[str, str]
 
 
@@ -47,9 +48,12 @@ class Difference:
 
     @property
     def repeats_could_decide(self) -> bool:
-        """Tell whether this mean would be significant with the error that repeats might leave."""
-        mean, least = abs(self.estimate.mean), self.estimate.least_error
-        return least < self.estimate.error and mean > least * ndtri(1 - self.level / 2)
+        """Tell whether endless repeats, which also move the mean, might make it significant."""
+        error, least = self.estimate.error, self.estimate.least_error
+        if not least < error:
+            return False
+        hopeful = abs(self.estimate.mean) + ndtri(1 - WORTH_TRYING) * sqrt(error**2 - least**2)
+        return bool(hopeful > least * ndtri(1 - self.level / 2))
 
 
 class Ranking:

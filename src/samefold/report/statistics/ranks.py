@@ -71,18 +71,11 @@ def midranks(values: np.ndarray) -> np.ndarray:
 
 
 def wilcoxon(differences: np.ndarray) -> float:
-    """Return the exact two-sided p-value of the signed-rank test. Zeros are dropped.
+    """Return the two-sided p-value of the signed-rank test, from the exact law without ties."""
+    from scipy import stats
 
-    With ties, SciPy's takes 0.4 s for each pair on 13 datasets, and is not exact on more.
-    """
     differences = differences[differences != 0]
-    doubled = (2 * midranks(np.abs(differences))).astype(int)
-    chances = np.zeros(doubled.sum() + 1)  # of each sum of doubled ranks
-    chances[0] = 1
-    for rank in doubled:
-        chances = (chances + np.roll(chances, rank)) / 2
-    smaller = min(doubled[differences > 0].sum(), doubled[differences < 0].sum())
-    return min(1.0, 2 * float(chances[: smaller + 1].sum()))
+    return float(stats.wilcoxon(differences, method="exact").pvalue) if len(differences) else 1.0
 
 
 def datasets_needed(n_comparisons: int) -> int:

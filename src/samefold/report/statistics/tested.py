@@ -41,7 +41,11 @@ class Tested:
             return "ordered"
         if split_kind in ("kfold", "holdout", "per_class"):
             return "random"
-        return "fixed" if len(np.unique(self.tests.row)) == self.n_test else "random"
+        # The user's own folds, or a splitter's, show their kind only by their rows.
+        if len(np.unique(self.tests.row)) == self.n_test:
+            return "fixed"
+        contiguous = all(np.ptp(s.row) < len(s.row) for s in self.tests.by_split())
+        return "ordered" if contiguous and np.bincount(self.tests.row).max() == 1 else "random"
 
     def evidence(self, metric: Metric, method: str) -> Evidence:
         """Its values are NaN if a fit failed, or did not give what the metric needs."""
