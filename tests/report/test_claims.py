@@ -102,6 +102,30 @@ def test_conditions_are_chosen_by_pattern(make_study):
     assert row["measured"] == "10.00 points"
 
 
+def test_a_gain_that_grows_under_noise_is_a_paired_contrast(make_study):
+    noise, split = [{"kind": "none"}, {"kind": "gaussian", "level": 1}], {"kind": "holdout"}
+    claim = {"beats": "b", "conditions": "gaussian*", "more_than_in": "clean"}
+    study = make_study({"a": 0.9, "b": 0.6}, noise=noise, split=split)
+    analysis = study.analysis()
+    row = judge(analysis, Claim(method="a", **claim))
+    a, b = (
+        np.diff(
+            [
+                analysis.results.predictions("d", method, condition).eval(
+                    "100.0*(truth==predicted)"
+                )
+                for condition in analysis.results.conditions
+            ],
+            axis=0,
+        )[0]
+        for method in "ab"
+    )
+    error = stats.sem(a - b) * np.sqrt(400 / (400 - len(a)))
+    ends = stats.t.interval(0.95, len(a) - 1, np.mean(a - b), error)
+    assert row.interval.replace("−", "-") == "{:.2f} to {:.2f}".format(*ends)
+    assert row.verdict == "inconclusive"  # though the gain itself is 30 points
+
+
 def test_a_claim_that_is_not_comparable_is_still_measured(make_study):
     claim = {"reaches": 99, "not_comparable": "The paper used other data"}
     row = judged(make_study, {"a": 0.8}, claim)

@@ -37,9 +37,8 @@ def judge(analysis: Analysis, claim: Claim) -> ClaimRow:
     rivals = claim.rivals()
     if claim.best_on and not rivals:
         rivals = [method for method in results.methods if method not in claim.named_methods()]
-    patterns = claim.conditions or ["*"]
-    conditions = [c for c in results.conditions if any(fnmatchcase(c, p) for p in patterns)]
-    scope = Scope(tuple(claim.datasets or results.datasets), tuple(conditions))
+    conditions = _matching(analysis, claim.conditions or ["*"])
+    scope = Scope(tuple(claim.datasets or results.datasets), conditions)
 
     finding = _find(analysis, claim, metric, scope, rivals)
     printed, statement = _as_printed(analysis, claim, metric, scope, rivals)
@@ -65,13 +64,19 @@ def judge(analysis: Analysis, claim: Claim) -> ClaimRow:
     return row
 
 
+def _matching(analysis: Analysis, patterns: list[str]) -> tuple[str, ...]:
+    return tuple(c for c in analysis.results.conditions if any(fnmatchcase(c, p) for p in patterns))
+
+
 def _find(
     analysis: Analysis, claim: Claim, metric: Metric, scope: Scope, rivals: list[str]
 ) -> Finding:
-    if obstacle := _obstacle(analysis, claim, metric, scope, rivals):
+    baseline = _matching(analysis, claim.more_than_in)
+    needed = Scope(scope.datasets, scope.conditions + baseline)
+    if obstacle := _obstacle(analysis, claim, metric, needed, rivals):
         return Finding(note=obstacle)
     if claim.beats:
-        finding = judge_gain(analysis, claim, metric, scope)
+        finding = judge_gain(analysis, claim, metric, scope, baseline)
     elif claim.reaches is not None:
         finding = judge_level(analysis, claim, metric, scope)
     elif claim.equals is not None:
@@ -163,8 +168,8 @@ def _obstacle(
     absent += [method for method in methods if method not in results.methods]
     absent += [
         f"the condition '{pattern}'"
-        for pattern in claim.conditions
-        if not any(fnmatchcase(condition, pattern) for condition in results.conditions)
+        for pattern in [*claim.conditions, *claim.more_than_in]
+        if not _matching(analysis, [pattern])
     ]
     if absent:
         return f"This run lacks {listed(absent)}."
@@ -203,7 +208,8 @@ def _as_printed(
         else:
             printed = "a reduction" if metric.better == "lower" else "a gain"
         rival = f"the best of {rival}" if len(others) > 1 else rival
-        return printed, f"{method} beats {rival} in {metric.label}"
+        more = f" by more than in {listed(claim.more_than_in)}" if claim.more_than_in else ""
+        return printed, f"{method} beats {rival} in {metric.label}{more}"
     if claim.reaches is not None:
         printed = f"{claim.reaches:g}%" if metric.percent else f"{claim.reaches:g}"
         return printed, f"{method} reaches {printed} {metric.label}"

@@ -39,14 +39,23 @@ def gain_verdict(low: float, high: float, printed: float | None) -> str:
     return INCONCLUSIVE if reaches else NOT_REPRODUCED
 
 
-def judge_gain(analysis: Analysis, claim: Claim, metric: Metric, scope: Scope) -> Finding:
+def judge_gain(
+    analysis: Analysis, claim: Claim, metric: Metric, scope: Scope, baseline: tuple[str, ...]
+) -> Finding:
+    """Judge a gain or, given `baseline` conditions, by how much it exceeds the gain in those."""
+
     def merit(part: Scope, method: str) -> float:
         return metric.direction * analysis.mean(metric, part, method)
 
     gains, strongest = [], []
     for part in scope.by_dataset():
         rival = max(claim.rivals(), key=partial(merit, part))
-        gains.append(analysis.estimate(metric, part, claim.method, rival).times(metric.direction))
+        if baseline:
+            other = Scope(part.datasets, baseline)
+            gain = analysis.change_of_gain(metric, part, other, claim.method, rival)
+        else:
+            gain = analysis.estimate(metric, part, claim.method, rival)
+        gains.append(gain.times(metric.direction))
         strongest.append(analysis.results.label(rival))
     gain = average(gains)
     low, high = gain.interval()

@@ -22,6 +22,7 @@ class Claim(Section):
     against: Names = []  # rivals for best_on (all, if unset), beats_on and time_ratio
     beats: Names | None = None  # of several, the strongest on each dataset
     by: PositiveFloat | None = None  # points; if unset, the claim is only that there is a gain
+    more_than_in: Names = []  # conditions whose gain is taken from that in `conditions`
     best_on: PositiveInt | None = None
     beats_on: PositiveInt | None = None
     reaches: float | None = None  # per cent
@@ -43,6 +44,8 @@ class Claim(Section):
         kind = kinds[0]
         if self.by is not None and kind != "beats":
             raise ValueError("`by` goes with `beats`")
+        if self.more_than_in and not (self.beats and self.conditions):
+            raise ValueError("`more_than_in` goes with `beats` and `conditions`")
         if self.within and kind != "equals":
             raise ValueError("`within` goes with `equals`")
         if self.against and kind not in ("best_on", "beats_on", "time_ratio"):

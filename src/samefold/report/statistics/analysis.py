@@ -106,6 +106,28 @@ class Analysis:
         metric = self.metrics[metric.name]
         return average([self._within(metric, part, method, rival) for part in scope.by_dataset()])
 
+    def change_of_gain(
+        self, metric: Metric, scope: Scope, baseline: Scope, method: str, rival: str
+    ) -> Estimate:
+        """Estimate a difference on one dataset, less the same under the baseline's conditions."""
+        metric, sides = self.metrics[metric.name], (scope, baseline)
+        both = Scope(scope.datasets, scope.conditions + baseline.conditions)
+        own, other = (
+            self.per_split(metric, scope, m) - self.per_split(metric, baseline, m)
+            for m in (method, rival)
+        )
+        if self._uses_rows(metric, both):
+            moves = [
+                self._evidence(metric, side, method).influence
+                - self._evidence(metric, side, rival).influence
+                for side in sides
+            ]
+            change = Evidence(own - other, np.concatenate([moves[0], -moves[1]]))
+            errors = _errors_of_pairs([change], self._design(both, needs_buckets(metric)))
+        else:
+            errors = self._errors_from_splits([own - other], both)
+        return _estimate(np.mean(own - other), errors, (0, -1))
+
     def majority(self, metric: Metric, scope: Scope) -> float:
         """Return the majority guess's mean score, or NaN if the metric is the study's own."""
         finished = [m for m in self.results.methods if not self.failures(scope, m)[0]]
@@ -124,7 +146,7 @@ class Analysis:
 
     def _find_gain_over_majority(self, metric: Metric, scope: Scope, method: str) -> Estimate:
         conditions = self._conditions(scope)
-        own = joint_evidence([tested.evidence(metric, method) for tested in conditions])
+        own = self._evidence(metric, scope, method)
         if np.isnan(own.values).any():
             return Estimate(nan)
         guess = self._majority(metric, scope)
@@ -171,15 +193,19 @@ class Analysis:
     def _find_errors(self, metric: Metric, scope: Scope) -> tuple[list[str], Errors]:
         """Return the complete methods and their pairs' errors. The last index is for no rival."""
         methods = [m for m in self.results.methods if not isnan(self.mean(metric, scope, m))]
-        conditions = self._conditions(scope)
         if self._uses_rows(metric, scope):
-            evidence = [
-                joint_evidence([t.evidence(metric, m) for t in conditions]) for m in methods
-            ]
+            evidence = [self._evidence(metric, scope, method) for method in methods]
             return methods, _errors_of_pairs(evidence, self._design(scope, needs_buckets(metric)))
-        values = _above_zeros([self.per_split(metric, scope, method) for method in methods])
+        values = [self.per_split(metric, scope, method) for method in methods]
+        return methods, self._errors_from_splits(values, scope)
+
+    def _errors_from_splits(self, values: Sequence[np.ndarray], scope: Scope) -> Errors:
+        conditions = self._conditions(scope)
         ratio = sum(t.n_test for t in conditions) / sum(t.n_train for t in conditions)
-        return methods, errors_without_rows(values, conditions[0].kind, ratio)
+        return errors_without_rows(_above_zeros(values), conditions[0].kind, ratio)
+
+    def _evidence(self, metric: Metric, scope: Scope, method: str) -> Evidence:
+        return joint_evidence([t.evidence(metric, method) for t in self._conditions(scope)])
 
 
 def _errors_of_pairs(evidence: Sequence[Evidence], design: Design) -> Errors:
