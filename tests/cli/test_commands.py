@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from samefold.cli.choices import choose_split, looks_like_documents, suitable_methods
 from samefold.cli.flags import FLAGS
 from samefold.cli.study_file import write_study_file
 from samefold.datasets.dataset import Dataset
+from samefold.evaluation.choices import choose_split, looks_like_documents, suitable_methods
 from samefold.settings.data import ReadSettings
 from samefold.settings.loading import load_configuration
 

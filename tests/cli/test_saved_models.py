@@ -14,6 +14,7 @@ from scipy.sparse import csc_array
 from sklearn.datasets import dump_svmlight_file
 from sklearn.preprocessing import FunctionTransformer
 
+from samefold.cli.prediction import predict_file
 from samefold.errors import InputError
 from samefold.evaluation.saved_model import FORMAT_VERSION, load_model, save_model
 
@@ -35,6 +36,9 @@ TABLE = "id,size,colour,class\n" + "".join(
 OWN = """
 import os, time
 from sklearn.neighbors import NearestCentroid
+
+def steps(X):
+    return X[..., 1:] - X[..., :-1]
 
 class Mine(NearestCentroid):
     pass
@@ -206,3 +210,38 @@ def test_a_model_of_format_1_still_opens(table, predict):
     """Never make this file anew: it stands for the models that users have saved."""
     model = Path(__file__).with_name("format_1.samefold")
     assert predict(model, "t.csv") == ["NA", "01", "猫"] * 6
+
+
+def test_probabilities_the_studys_metrics_and_unseen_labels(save, samefold, capsys):
+    Path("t.csv").write_text("x,y\n" + "".join(f"{i}.5,{'ab'[i > 7]}\n" for i in range(12)))
+    model = save({"path": "t.csv"}, ["lda"], metrics=["roc_auc"])["file"]
+    Path("new.csv").write_text("x,y\n0,a\n9,a\n8,b\n11,b\n5,c\n")
+    capsys.readouterr()
+    predict_file(model, Path("new.csv"), {}, None, [], probabilities=True)
+    table, remarks = capsys.readouterr()
+    for row in csv.DictReader(table.splitlines()):
+        assert float(row["probability_a"]) + float(row["probability_b"]) == pytest.approx(1)
+        assert float(row[f"probability_{row['prediction']}"]) > 0.5
+    assert "never saw the labels 'c'" in remarks and "ROC AUC: 75.00%" in remarks
+
+    model = save({"path": "t.csv"}, ["svm"], {"svm": "sklearn.svm.SVC"})["file"]
+    assert "gives none" in samefold("predict", model, "new.csv", "--probabilities")[0]
+
+
+def test_out_replaces_only_earlier_predictions(table, save, samefold):
+    model = save(table, **NEAREST)["file"]
+    for _ in range(2):
+        assert samefold("predict", model, "t.csv", "--out", "p.csv")[0] == 0
+    Path("p.csv").write_text("my own notes")
+    assert samefold("predict", model, "t.csv", "--out", "p.csv")[0] == 0
+    assert Path("p.edited.csv").read_text() == "my own notes"
+    Path("other.csv").write_text("more data")
+    assert "overwrite" in samefold("predict", model, "t.csv", "--out", "other.csv")[0]
+    assert Path("other.csv").read_text() == "more data"
+
+
+def test_a_users_features_need_trust(table, save, predict, samefold):
+    savemat("t.mat", {"X": RANDOM.random((12, 5)), "Y": Y})
+    entry = save({"path": "t.mat", "features": "own_classes.steps"}, **NEAREST)
+    assert "--trust own_classes.steps" in samefold("predict", entry["file"], "t.mat")[0]
+    assert predict(entry["file"], "t.mat", "--trust", *entry["trust"]) == LABELS

@@ -49,7 +49,7 @@ PLACE = Path("compare")  # stands for the settings file in messages
 SEED_NAME = "data"  # as in the study files that the command `compare` writes
 DATASET_KEYS = {
     *("drop", "categorical", "missing", "image_shape", "resize", "views"),
-    *("min_class_size", "max_rows", "positive"),
+    *("min_class_size", "max_rows", "positive", "duplicates", "order", "groups"),
 }
 WORKFLOW_KEYS = {"datasets", "methods", "overrides", "full", "memory_gb", "splits_per_job"}
 STUDY_KEYS = set(StudySettings.model_fields) - WORKFLOW_KEYS - DATASET_KEYS
@@ -63,6 +63,7 @@ def compare(
     grids: Mapping[str, Mapping[str, Any]] | None = None,
     split: Any = None,
     groups: Any = None,
+    order: Any = None,
     test: Any = None,
     metric: Any = None,
     positive: Any = None,
@@ -79,7 +80,8 @@ def compare(
     methods: a dictionary or list of estimators and built-in ids; by default, those that suit X.
     grids: for each method's name, the values of its parameters to try on inner folds.
     split: as in a study file, or a number of folds, or a scikit-learn splitter.
-    groups: a value for each row. Rows that share one stay on one side of every split.
+    groups: a value for each row, or a column's name. A group stays on one side of every split.
+    order: each row's time, a column's name, "rows" for the rows' own order, or "none".
     test: (X_test, y_test), to take the place of `split`.
     metric: the name of the metric that tunes and ranks, or its declaration; accuracy by default.
     positive: the class for two-class metrics; the rarer one by default.
@@ -96,8 +98,12 @@ def compare(
 
     if positive is not None:
         settings["positive"] = cell_text(positive)
+    if isinstance(groups, str):
+        settings["groups"], groups = groups, None
+    if isinstance(order, str):
+        settings["order"], order = order, None
     data_settings, study_keys = _divide_settings(settings)
-    dataset = make_dataset(X, y, groups, test, data_settings)
+    dataset = make_dataset(X, y, groups, order, test, data_settings)
     positive_code(dataset.class_counts, data_settings.positive)
     if looks_like_documents(dataset):
         data_settings = data_settings.model_copy(update={"scale": "tfidf"})
@@ -118,7 +124,7 @@ def compare(
     comparison = Comparison(
         name=name,
         dataset=dataset,
-        frame=_whole_frame(X, test),
+        frame=_whole_frame(X, test, data_settings),
         data_settings=data_settings,
         study=_make_study(study_keys, metric, objects),
         splitter=split if is_splitter else None,
@@ -294,12 +300,15 @@ def _as_list(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [given]
 
 
-def _whole_frame(X: Any, test: Any) -> pd.DataFrame | None:
+def _whole_frame(X: Any, test: Any, settings: DatasetSettings) -> pd.DataFrame | None:
+    """Return the training and test rows, without the columns that are no features."""
     if not isinstance(X, pd.DataFrame):
         return None
-    if test is None:
-        return X
-    return pd.concat([X, pd.DataFrame(test[0], columns=X.columns)])
+    if test is not None:
+        X = pd.concat([X, pd.DataFrame(test[0], columns=X.columns)])
+    named = [*settings.drop, settings.groups, settings.order]
+    unused = [X.columns[column] if isinstance(column, int) else column for column in named]
+    return X.drop(columns=unused, errors="ignore")
 
 
 def _warn_of_failures(results: Results) -> None:

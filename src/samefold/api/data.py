@@ -9,7 +9,7 @@ from pandas.api.types import infer_dtype
 from scipy import sparse
 
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.ordering import settle_order
+from samefold.datasets.ordering import NONE, ROWS, settle_order
 from samefold.datasets.parts import join_parts
 from samefold.datasets.prepare import finish_dataset
 from samefold.datasets.readers.columns import Column, Text
@@ -25,7 +25,9 @@ GIVEN_ROW = "row as given"  # in `Dataset.extras`, as rows may be left out
 NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 
 
-def make_dataset(X: Any, y: Any, groups: Any, test: Any, settings: DatasetSettings) -> Dataset:
+def make_dataset(
+    X: Any, y: Any, groups: Any, times: Any, test: Any, settings: DatasetSettings
+) -> Dataset:
     """Build the dataset. `test` is (X, y) or (X, y, groups)."""
     options = ReadOptions(**settings.read_options())
     try:
@@ -41,6 +43,9 @@ def make_dataset(X: Any, y: Any, groups: Any, test: Any, settings: DatasetSettin
             dataset = join_parts(dataset, tested)
         options = replace(options, colour=len(dataset.image_shape or ()) == 3)
         dataset = settle_order(settle_images(dataset, options), options.order)
+        if times is not None:
+            extras = dataset.extras | {"order": _as_column(times, "order", dataset.X)}
+            dataset = settle_order(replace(dataset, extras=extras), "order")
     except InputError as error:
         raise InputError(f"{str(error).rstrip('.')}.") from None
     dataset = replace(
@@ -63,12 +68,14 @@ def read_rows(X: Any, y: Any, options: ReadOptions, groups: Any = None) -> Datas
     labels = np.full(n_rows, "", object) if unlabelled else _as_column(y, "y", X)
 
     has_categories = options.like and options.like.categories
-    names_columns = options.drop or options.categorical or options.missing or has_categories
+    roles = options.drop or options.keep or options.categorical or options.groups
+    has_time_column = options.order not in (None, ROWS, NONE)
+    names_columns = roles or has_time_column or options.missing or has_categories
     if isinstance(X, pd.DataFrame):
         dataset = _read_frame(X, labels, options, named=True)
     elif sparse.issparse(X):
         if names_columns:
-            raise InputError("a sparse matrix has no categories, and no columns to drop or mark")
+            raise InputError("a sparse matrix has no categories, and no columns to name")
         dataset = Dataset(sparse.csr_array(X, copy=True), labels, label_name="y")
         dataset.X.sum_duplicates()
     elif X.ndim == 2 and (names_columns or X.dtype.kind not in "biufc"):

@@ -82,7 +82,7 @@ def _writer(out: Path) -> str:
 def _require_free(out: Path, inputs: list[Path]) -> None:
     """Only earlier predictions of ours may be replaced."""
     is_input = out.resolve() in [file.resolve() for file in inputs]
-    is_foreign = _holds_data(out) and out not in published(out.parent, _writer(out))
+    is_foreign = _holds_data(out) and str(out) not in published(out.parent, _writer(out))
     if is_input or is_foreign or out.is_dir():
         raise InputError(f"--out would overwrite {out}. Give another file.")
 
