@@ -1,7 +1,8 @@
 rule split_dataset:
-    """The folds that every method of a study gets."""
+    """The folds that every method of a study gets, and the checks for leaks."""
     input:
         data=planned.files("split_dataset", "data"),
+        given=planned.files("split_dataset", "given"),
     output:
         update(f"{STORE}/prepared/splits/{{name}}.h5"),
     log:
@@ -83,6 +84,7 @@ rule fit_block:
         data=planned.files("fit_block", "data"),
         splits=planned.files("fit_block", "splits"),
         made_for_method=planned.files("fit_block", "made_for_method"),
+        given=planned.files("fit_block", "given"),
         watched=planned.files("fit_block", "watched"),
         checked=planned.files("fit_block", "checked"),
     output:

@@ -6,6 +6,7 @@ rule merge_scores:
     input:
         blocks=planned.files("merge_scores", "blocks"),
         data=planned.files("merge_scores", "data"),
+        splits=planned.files("merge_scores", "splits"),
     output:
         update("results/{study}/scores.csv"),
         update("results/{study}/timings.csv"),
@@ -70,6 +71,7 @@ rule save_models:
     input:
         ranking=planned.files("save_models", "ranking"),
         data=planned.files("save_models", "data"),
+        splits=planned.files("save_models", "splits"),
         watched=planned.files("save_models", "watched"),
     output:
         update("results/{study}/models/models.json"),

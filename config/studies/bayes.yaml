@@ -107,6 +107,7 @@ studies:
       dpmnl: *quick
       immbpfa: *quick
       km_mmldp: *quick
+    duplicates: apart
     split: {kind: holdout, train: 0.5, repeats: 4}
     reference: immldp
     keep: [samefold.studies.bayes.metrics.clusters]
@@ -143,6 +144,7 @@ studies:
     overrides:
       immldp: {params: {max_clusters: 10}}
       isvm: {params: {max_clusters: 10}}
+    duplicates: apart
     split: {kind: holdout, train: 0.5, repeats: 5}
     reference: immldp
     keep: [samefold.studies.bayes.metrics.clusters, samefold.studies.bayes.metrics.points]
@@ -166,6 +168,7 @@ studies:
       before their power spectra are taken.
     datasets: [aircraft_hrrp]
     methods: *all
+    duplicates: apart
     split: {kind: fixed, column: split}
     noise: [{kind: none}, {kind: snr, level: 10}, {kind: snr, level: 0}]
     reference: immldp
@@ -197,6 +200,7 @@ studies:
       class, as it still may within the rest. A 5° sector of azimuth stays on one side of a split.
     datasets: [mstar_hrrp]
     methods: *all
+    duplicates: apart
     split: {kind: holdout, train: 0.5, repeats: 10}
     reference: immldp
     claims: *radar
@@ -216,6 +220,7 @@ studies:
       immbpfa: {params: {max_clusters: 10, n_chains: 3}, sweep: *widths}
       mmldp: {params: {n_chains: 2}, sweep: *widths}
       bsdr: {sweep: *widths}
+    duplicates: apart
     split: {kind: holdout, train: 0.5, repeats: 1}
     reference: immldp
     full:

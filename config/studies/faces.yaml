@@ -138,6 +138,7 @@ studies:
     datasets: [orl]
     methods: [rmmdlge, mlge, mlge_median, mlge_shared, dmma, eigenfaces, fisherfaces, mmc, npe, lpp,
               mfa, dlpp, odp, cmvm, mmda, lda, linear_svm]
+    duplicates: apart
     split: {kind: per_class, train: [2, 3, 4, 5], repeats: 4}
     noise: [{kind: none}, {kind: gaussian, level: 0.1}, {kind: salt_pepper, level: 0.1}]
     reference: rmmdlge
@@ -216,6 +217,7 @@ studies:
     description: Three training images of each person, under rising noise of either kind.
     datasets: [orl]
     methods: [rmmdlge, mlge, mlge_median, eigenfaces, lda]
+    duplicates: apart
     split: {kind: per_class, train: 3, repeats: 4}
     noise:
       - {kind: none}
@@ -247,6 +249,7 @@ studies:
       lpp: *dimensions
       mfa: *dimensions
       mmda: *dimensions
+    duplicates: apart
     split: {kind: per_class, train: 3, repeats: 4}
     noise: {kind: gaussian, level: 0.1}
     reference: rmmdlge

@@ -36,6 +36,7 @@ studies:
     basis: stand-in
     datasets: [ionosphere, pima, haberman, vehicle, segment, satimage, page-blocks0, yeast4]
     methods: [fld1, fld2, fld3, fld3_plus, fld4, lda]
+    duplicates: apart
     split: {kind: kfold, folds: 10, repeats: 10}
     splits_per_job: 100
     metric: pairwise_accuracy

@@ -114,6 +114,7 @@ studies:
       accuracy claims carry no figures.
     datasets: [mfeat]
     methods: [umglsrm, mvml, mvu, usvm, usvm_rbf, glsrm, pairwise_svm, linear_svm, rbf_svm]
+    duplicates: apart
     split: {kind: per_class, train: [5, 10, 20, 35, 0.5], repeats: 3}
     reference: umglsrm
     metrics: [samefold.studies.multiview.metrics.regions]
@@ -150,6 +151,7 @@ studies:
       both (MVML), and with each other generator.
     datasets: [mfeat]
     methods: [umglsrm_k3, umglsrm_k3_plain, mvu, mvml, umglsrm_k3_random, umglsrm_k3_between]
+    duplicates: apart
     split: {kind: per_class, train: [5, 0.5], repeats: 3}
     reference: umglsrm_k3
     metrics:
@@ -196,6 +198,7 @@ studies:
     datasets: [mfeat]
     views: [all, fou, fac, kar, pix, zer, mor]
     methods: [umglsrm, rbf_svm]
+    duplicates: apart
     split: {kind: per_class, train: 20, repeats: 3}
     reference: umglsrm
     full:

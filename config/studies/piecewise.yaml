@@ -85,6 +85,7 @@ studies:
     basis: stand-in
     datasets: [banana, ring, phoneme, magic_sample, spambase]
     methods: [hybrid_svm, svm_tree, linear_svm, rbf_svm]
+    duplicates: apart
     split: {kind: holdout, train: 0.7, repeats: 4}
     reference: hybrid_svm
     figures: [samefold.studies.piecewise.figures.prediction_cost]
@@ -113,6 +114,7 @@ studies:
     datasets: [iris_sepals]
     methods: [linear_kernel_svm, hybrid_svm, svm_tree, rbf_svm]
     scale: none
+    duplicates: apart
     split: {kind: holdout, train: 0.7, repeats: 30}
     inner: {kind: holdout, train: 0.7143}
     splits_per_job: 50
@@ -139,6 +141,7 @@ studies:
     overrides:
       cnn: {params: {keep_epochs: true}}
       plain_cnn: {params: {keep_epochs: true}}
+    duplicates: apart
     split: {kind: fixed, column: part}
     reference: sparse_hybrid_svm
     metrics:

@@ -7,9 +7,9 @@ import pytest
 
 from samefold.cli.app import main
 from samefold.datasets.store import load_dataset
+from samefold.evaluation.division import load_division
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.records import empty_record, save_block
-from samefold.evaluation.splits import load_splits
 from samefold.planning.build import build_plan
 from samefold.settings.loading import load_configuration
 from samefold.tasks.runner import JOB, _call_task
@@ -57,7 +57,7 @@ def save(samefold):
 def store_fits(job, n_wrong, fails):
     given, records = job.arguments, []
     codes = load_dataset(Path(given["data"])).class_codes()
-    for split in load_splits(Path(given["splits"]), given["start"], given["stop"]):
+    for split in load_division(Path(given["splits"]), given["start"], given["stop"]).splits:
         record = empty_record(split, status="failed" if fails else "ok")
         truth = codes[split.test]
         predicted = np.where(np.arange(len(truth)) < n_wrong, truth == 0, truth)

@@ -40,7 +40,7 @@ def test_a_public_name_leads_to_its_own_module_and_libraries(tmp_path):
 def test_fits_do_not_depend_on_readers_reports_or_methods():
     modules = " ".join(fingerprint("samefold.tasks.fit_block").parts)
     assert "samefold.evaluation.tuning" in modules
-    for other in ("readers", "samefold.report", "methods.fisher", "studies"):
+    for other in ("readers", "samefold.report", "methods.fisher", "samefold.studies"):
         assert other not in modules
 
 

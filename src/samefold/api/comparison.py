@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,10 @@ from samefold.datasets.dataset import Dataset
 from samefold.datasets.readers.numbers import cell_text
 from samefold.errors import InputError, suggest
 from samefold.evaluation.choices import choose_split, looks_like_documents, suitable_methods
+from samefold.evaluation.dividing import divide
+from samefold.evaluation.division import Division
 from samefold.evaluation.fitting import Fitter, load_fitter
+from samefold.evaluation.given_folds import with_file_read
 from samefold.evaluation.noise import with_noise
 from samefold.evaluation.own_metrics import load_own_metrics, metric_function_problem
 from samefold.evaluation.recipe import Part, as_plain
@@ -35,7 +38,6 @@ from samefold.evaluation.records import Record, empty_record
 from samefold.evaluation.refitting import ALL_ROWS, refit_and_save
 from samefold.evaluation.saved_model import describe_model
 from samefold.evaluation.scoring import DataSummary, Series, score_study
-from samefold.evaluation.splits import Split, make_splits
 from samefold.settings.conditions import Condition, Seeds, conditions_of
 from samefold.settings.data import DatasetSettings
 from samefold.settings.description import Splitter, describe_study, positive_code
@@ -115,11 +117,11 @@ def compare(
         key: make_method(key, method, (grids or {}).get(key), _built_in_methods(), objects)
         for key, method in named.items()
     }
-    is_splitter = not (split is None or isinstance(split, int | dict))
-    if test is not None and split is not None:
-        raise InputError("Give `split` or `test`, not both.")
+    is_splitter = not (split is None or isinstance(split, int | str | dict))
     if not is_splitter:
         study_keys["split"] = _split_setting(split, dataset)
+    if test is not None and study_keys.get("split", {}).get("kind") != "fixed":
+        raise InputError("Give `split` or `test`, not both, unless the split is `fixed`.")
     study_keys |= {"datasets": [name], "methods": list(named), "reference": reference}
     comparison = Comparison(
         name=name,
@@ -171,7 +173,9 @@ class Comparison:
             split = Splitter(kind="splitter", text=text)
             settings = description.settings.model_copy(update={"split": split})
             description = description.model_copy(update={"settings": settings})
-        data = {self.name: DataSummary.of(self.dataset)}
+        data = {
+            self.name: DataSummary(self.dataset.summary(), next(iter(self._divisions.values())))
+        }
         return Results(
             score_study(description, self.study, data, records, self.objects.find),
             own_metrics=load_own_metrics(self.study, self.objects.find),
@@ -193,7 +197,7 @@ class Comparison:
     def _tasks(self) -> dict[Series, list[Task]]:
         tasks, modules = {}, users_modules()
         for condition in conditions_of(self.study):
-            dataset, splits = self._under(condition), self._splits(condition)
+            dataset, splits = self._under(condition), self._divisions[condition.train_size].splits
             for method in self.methods:
                 fitter = self._fitter(method, condition, dataset)
                 no_rows = fitter.dataset.take(np.arange(0))
@@ -203,12 +207,21 @@ class Comparison:
         return tasks
 
     def _under(self, condition: Condition) -> Dataset:
-        return with_noise(self.dataset, condition.noise, self.seeds.noise(condition.noise))
+        noisy = with_noise(self.dataset, condition.noise, self.seeds.noise(condition.noise))
+        return self._divisions[condition.train_size].applied_to(noisy)
 
-    def _splits(self, condition: Condition) -> list[Split]:
-        if self.splitter is not None:
-            return splits_from(self.splitter, self.dataset, self.seeds.split)
-        return make_splits(self.dataset, condition.split(self.study), self.seeds.split)
+    @cached_property
+    def _divisions(self) -> dict[float | None, Division]:
+        """One for each training size."""
+        seed, duplicates = self.seeds.split, self.study.duplicates or self.data_settings.duplicates
+        splits = {c.train_size: c.split(self.study) for c in conditions_of(self.study)}
+        own = None if self.splitter is None else partial(splits_from, self.splitter, seed=seed)
+        return {
+            size: divide(
+                self.name, self.dataset, own or with_file_read(split, self.name), seed, duplicates
+            )
+            for size, split in splits.items()
+        }
 
     def _fitter(self, name: str, condition: Condition, dataset: Dataset) -> Fitter:
         settings = fit_settings(
@@ -253,11 +266,13 @@ def _divide_settings(settings: dict[str, Any]) -> tuple[DatasetSettings, dict[st
     return validate(DatasetSettings, for_data | {"path": SEED_NAME}, PLACE), for_study
 
 
-def _split_setting(split: int | dict[str, Any] | None, dataset: Dataset) -> dict[str, Any]:
+def _split_setting(split: int | str | dict[str, Any] | None, dataset: Dataset) -> dict[str, Any]:
+    if isinstance(split, str):
+        return {"kind": split}
+    if isinstance(split, int) and dataset.order is not None:
+        return {"kind": "blocked", "folds": split}
     if split is not None:
         return {"folds": split} if isinstance(split, int) else as_plain(split)
-    if dataset.is_test is not None:
-        return {"kind": "fixed"}
     return choose_split(dataset, folds=None, repeats=None)[0]
 
 

@@ -7,12 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from samefold.cli.flags import in_flag_terms
-from samefold.cli.inspection import checked_settings, count_duplicates, describe_features, load_data
+from samefold.cli.inspection import checked_settings, describe_features, load_data
 from samefold.cli.study_file import write_study_file
 from samefold.cli.workflow import run_workflow
 from samefold.datasets.dataset import Dataset
+from samefold.doubts.doubt import copies_note
 from samefold.errors import InputError, suggest
-from samefold.evaluation.choices import choose_split, looks_like_documents, suitable_methods
+from samefold.evaluation.choices import (
+    choose_split,
+    describe_split,
+    looks_like_documents,
+    suitable_methods,
+)
 from samefold.files import slug
 from samefold.metrics.metric import Metric
 from samefold.ownership import KEPT
@@ -57,7 +63,7 @@ def compare_methods(request: Request, out: Path, jobs: int | None) -> None:
     file = _write_study(request, settings, methods, split, out)
     _introduce(data, dataset, notes)
     print(
-        f"Comparing {', '.join(methods)} on {split['repeats']} × {split['folds']} folds.\n",
+        f"Comparing {', '.join(methods)} on {describe_split(split)}.\n",
         flush=True,
     )
     for line in run_workflow(file, out, jobs):
@@ -121,8 +127,6 @@ def _own_method(dotted_path: str, out: Path) -> dict[str, Any]:
 
 def _introduce(data: Path, dataset: Dataset, notes: list[str]) -> None:
     notes = [*dataset.notes, *notes]
-    if duplicates := count_duplicates(dataset)[0]:
-        notes.append(f"{duplicates} rows repeat an earlier row, which can make scores too high.")
     size = f"{len(dataset.y)} samples, {describe_features(dataset)}, {len(dataset.classes)} classes"
     print(f"{data}: {size}", *(f"  {in_flag_terms(note)}" for note in notes), sep="\n")
 
@@ -131,8 +135,14 @@ def _conclude(results: Path, study_file: Path) -> None:
     summary = read_summary(results)
     study = parse_description((results / DESCRIPTION_FILE).read_bytes())
     ranking = summary.rankings[0]
+    if n_copies := sum(data.n_copies for data in study.datasets.values()):
+        print(in_flag_terms(copies_note(n_copies)), end="\n\n")
     print(*_ranking_lines(ranking, study.metric(summary.metric)), sep="\n")
-    print("", textwrap.fill(" ".join(summary.answer), 100), sep="\n")
+    print(
+        "",
+        textwrap.fill(in_flag_terms(" ".join(summary.answer)), 100, break_on_hyphens=False),
+        sep="\n",
+    )
     reasons: dict[str, str] = {}
     for failure in study.failures:
         reasons.setdefault(failure.method, f"{failure.message} ({results / failure.log})")

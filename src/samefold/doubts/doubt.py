@@ -18,3 +18,9 @@ class Doubt:
     def is_leak(self) -> bool:
         """Whether the scores may be inflated, so that no lead on this dataset is called real."""
         return self.kind in LEAKS
+
+
+def copies_note(n_copies: int) -> str:
+    """Say that copies stay together, which leaves nothing to doubt."""
+    rows = "1 row repeats" if n_copies == 1 else f"{n_copies:,} rows repeat"
+    return f"{rows} an earlier row. Copies stay on one side of every split (`duplicates`)."

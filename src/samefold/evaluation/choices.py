@@ -57,6 +57,8 @@ def choose_split(
     dataset: Dataset, folds: int | None, repeats: int | None
 ) -> tuple[dict[str, Any], list[str]]:
     """Return the `split` setting, and notes on it."""
+    if dataset.is_test is not None and folds is None:
+        return {"kind": "fixed", "repeats": repeats or 1}, []
     counts, notes = dataset.class_counts, []
     smallest = min(counts, key=counts.__getitem__)
     needed = folds or 2
@@ -78,5 +80,18 @@ def choose_split(
             )
         elif folds < USUAL_FOLDS:
             notes.append(f"There are {n_groups} groups, so there are {folds} folds.")
+    if dataset.order is not None:
+        if repeats and repeats > 1:
+            raise InputError("ordered rows are cut into contiguous folds, which have no repeats.")
+        return {"kind": "blocked", "folds": folds}, notes
     usual = 1 if len(dataset.y) > MANY_ROWS else max(1, USUAL_SPLITS // folds)
     return {"kind": "kfold", "folds": folds, "repeats": repeats or usual}, notes
+
+
+def describe_split(split: dict[str, Any]) -> str:
+    """Put a setting from `choose_split` into words."""
+    if split["kind"] == "fixed":
+        return "the given test set"
+    if split["kind"] == "blocked":
+        return f"{split['folds']} contiguous folds"
+    return f"{split['repeats']} × {split['folds']} folds"

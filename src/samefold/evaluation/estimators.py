@@ -10,6 +10,7 @@ from samefold.datasets.dataset import Dataset, Matrix
 from samefold.evaluation.predictions import MissingOutput
 from samefold.evaluation.recipe import Recipe, Setting
 from samefold.limits import require_memory
+from samefold.methods.folds import inner_folds
 from samefold.methods.outputs import Criterion, as_columns, output_of
 from samefold.metrics.built_in import BUILT_IN
 from samefold.metrics.metric import Metric, MetricNeeds, Positive
@@ -40,7 +41,7 @@ def densify_for(estimator: Any, X: Matrix) -> Matrix:
 
 
 def prepare_validation(estimator: Any, recipe: Recipe, data: Dataset) -> Setting:
-    """Make an estimator that validates on its own keep groups apart and use the study's metric.
+    """Make an estimator that validates on its own respect groups, order and the study's metric.
 
     Return the keywords for its `fit`.
     """
@@ -55,9 +56,11 @@ def prepare_validation(estimator: Any, recipe: Recipe, data: Dataset) -> Setting
         return keywords
 
     accepted = signature(estimator.fit).parameters if hasattr(estimator, "fit") else {}
-    has_folds = _set_group_folds(estimator, data)
+    has_folds = _set_search_folds(estimator, data)
     if data.groups is not None and "groups" in accepted and not has_folds:
         keywords["groups"] = data.groups
+    if data.order is not None and "order" in accepted and not has_folds:
+        keywords["order"] = data.order
     if "criterion" in accepted:
         metric = recipe.metric if supplies(estimator, recipe.metric.needs) else BUILT_IN["accuracy"]
         default = accepted["criterion"].default
@@ -125,13 +128,19 @@ def _is_pipeline(estimator: Any) -> bool:
     return module is not None and isinstance(estimator, module.Pipeline)
 
 
-def _set_group_folds(estimator: Any, data: Dataset) -> bool:
-    """Replace the `cv` of a search, such as GridSearchCV or RFECV, by folds of whole groups."""
-    if not hasattr(estimator, "cv") or data.groups is None:
+def _set_search_folds(estimator: Any, data: Dataset) -> bool:
+    """Replace the `cv` of a search, such as GridSearchCV, by folds that keep groups and order."""
+    if not hasattr(estimator, "cv") or (data.groups is None and data.order is None):
         return False
     splitter: Any = estimator.cv
     is_search = type(estimator).__module__.startswith("sklearn.") and hasattr(estimator, "scoring")
-    if is_search and (splitter is None or isinstance(splitter, int)):
+    is_open = is_search and (splitter is None or isinstance(splitter, int))
+    if is_open and data.order is not None:
+        estimator.cv = inner_folds(data.y, splitter or SEARCH_FOLDS, 0, data.groups, data.order)
+        return True
+    if data.groups is None:
+        return False
+    if is_open:
         from sklearn.model_selection import StratifiedGroupKFold
 
         splitter = StratifiedGroupKFold(min(splitter or SEARCH_FOLDS, len(np.unique(data.groups))))

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from math import isfinite
-from pathlib import Path
 from platform import python_version
 from typing import Any, NamedTuple
 
@@ -18,8 +17,10 @@ import numpy as np
 
 from samefold import __version__
 from samefold.datasets.dataset import Dataset
+from samefold.doubts.doubt import copies_note
 from samefold.errors import InputError
-from samefold.evaluation.influence import Evidence, Population, evidence_of
+from samefold.evaluation.division import Division
+from samefold.evaluation.influence import Evidence, Population, evidence_of, is_pooled
 from samefold.evaluation.own_metrics import Finder, function_key, load_metric
 from samefold.evaluation.predictions import MissingOutput, join_predictions
 from samefold.evaluation.records import NO_LABEL, Record, error_text, pack_arrays
@@ -37,11 +38,11 @@ from samefold.settings.description import (
 )
 from samefold.settings.metrics import FIT_COLUMNS, RESERVED_COLUMNS, Declaration, MetricSettings
 from samefold.settings.studies import StudySettings
-from samefold.storage import load_arrays, load_description
 
 STAGES = ("tune", "fit", "predict")
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "snakemake")
 DECIMALS = 10
+LACKS_CLASS = "the test rows lack a class"
 CsvRow = dict[str, object]
 
 
@@ -58,16 +59,25 @@ class DataSummary:
     """What scoring needs of a dataset, which is not its features."""
 
     summary: dict[str, Any]  # from `Dataset.summary`
-    groups: np.ndarray | None
+    division: Division
 
     @classmethod
     def of(cls, dataset: Dataset) -> "DataSummary":
-        return cls(dataset.summary(), dataset.groups)
+        """Summarise a dataset whose splits were made without the checks for leaks."""
+        unchecked = Division(
+            splits=[], groups=dataset.groups, order=dataset.order, n_copies=0, doubts=[]
+        )
+        return cls(dataset.summary(), unchecked)
 
-    @classmethod
-    def read(cls, file: Path) -> "DataSummary":
-        groups = load_arrays(file, only=["groups"]).get("groups")
-        return cls(load_description(file)["summary"], groups)
+    def facts(self, split_kind: str) -> dict[str, Any]:
+        """Return the summary, with what the splits make of the rows."""
+        division, notes = self.division, list(self.summary["notes"])
+        if division.n_copies:
+            notes.append(copies_note(division.n_copies))
+        if self.summary["n_test"] and split_kind not in ("fixed", "given"):
+            notes.append("The test set is pooled with the other rows, as the split is not `fixed`.")
+        n_times = 0 if division.order is None else len(np.unique(division.order))
+        return self.summary | {"notes": notes, "n_copies": division.n_copies, "n_times": n_times}
 
 
 @dataclass(frozen=True)
@@ -89,8 +99,9 @@ def score_study(
     find: Finder = Code.load,
 ) -> StudyFiles:
     """Score every record with every metric. The files list them in the order of `records`."""
+    kind = description.settings.split.kind
     datasets = {
-        name: DatasetDescription(**described.model_dump() | data[name].summary)
+        name: DatasetDescription(**described.model_dump() | data[name].facts(kind))
         for name, described in description.datasets.items()
     }
     settings = study.all_metrics().values()
@@ -109,7 +120,6 @@ def score_study(
         for series, held in records.items():
             n_rows = datasets[series.dataset].n_samples
             groups = arrays.get(group_of(series.dataset) + "groups", np.arange(n_rows))
-            kind = description.settings.split.kind
             arrays |= scorers[series.dataset].evidence(series, held, groups, kind)
 
     names = [metric.name for metric in metrics]
@@ -120,7 +130,8 @@ def score_study(
         "own_metrics": dict.fromkeys(from_models, Declaration()) | description.own_metrics,
         "versions": _versions(fits),
         "failures": [_failure(fit) for fit in fits if fit.record.status != "ok"],
-        "unscored": _unscored(fits),
+        "unscored": _unscored(fits, pooled=is_pooled(kind, max(f.record.n_test for f in fits))),
+        "doubts": [doubt for name in datasets for doubt in data[name].division.doubts],
         "not_converged": _not_converged(fits),
         "own_scaling": {fit.series.method: fit.record.scale for fit in fits if fit.record.scale},
     }
@@ -209,7 +220,7 @@ class Scorer:
             raise ValueError(error_text(error)) from error
         if not isfinite(value):
             lacks_class = len(np.unique(truth)) < self.n_classes
-            raise ValueError("the test rows lack a class" if lacks_class else f"it gave {value}")
+            raise ValueError(LACKS_CLASS if lacks_class else f"it gave {value}")
         return round(value, DECIMALS)
 
     def _add_model_scores(self, fit: ScoredFit, settings: MetricSettings) -> None:
@@ -242,12 +253,14 @@ def _failure(fit: ScoredFit) -> Failure:
     return Failure.model_validate(fit.key_columns() | outcome)
 
 
-def _unscored(fits: list[ScoredFit]) -> list[Unscored]:
+def _unscored(fits: list[ScoredFit], pooled: bool) -> list[Unscored]:
     """Count the gaps of each dataset, method and metric, with the reason for the first."""
     messages: dict[tuple[str, str, str], list[str]] = {}
     for fit in fits:
         for metric, message in fit.problems.items():
-            messages.setdefault((fit.series.dataset, fit.series.method, metric), []).append(message)
+            if not (pooled and message == LACKS_CLASS):  # such splits are scored together
+                key = (fit.series.dataset, fit.series.method, metric)
+                messages.setdefault(key, []).append(message)
     return [
         Unscored(dataset=dataset, method=method, metric=metric, message=held[0], count=len(held))
         for (dataset, method, metric), held in messages.items()
@@ -301,8 +314,11 @@ def _arrays(
         for name, array in pack_arrays(held).items()
     }
     for name, dataset in data.items():
-        if dataset.groups is not None:
-            arrays[group_of(name) + "groups"] = np.unique(dataset.groups, return_inverse=True)[1]
+        groups, order = dataset.division.groups, dataset.division.order
+        if groups is not None:
+            arrays[group_of(name) + "groups"] = np.unique(groups, return_inverse=True)[1]
+        if order is not None:
+            arrays[group_of(name) + "order"] = order
     return arrays
 
 

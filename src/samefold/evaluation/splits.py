@@ -1,6 +1,5 @@
 """A study's splits of one dataset."""
 
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,12 +8,21 @@ from pydantic import TypeAdapter
 from samefold.datasets.dataset import Dataset
 from samefold.errors import InputError
 from samefold.hashing import derive_seed
+from samefold.limits import require_memory
 from samefold.methods import folds
-from samefold.settings.studies import Fixed, Holdout, KFold, PerClass, SplitSettings
-from samefold.storage import load_arrays, save_arrays
+from samefold.settings.studies import (
+    Blocked,
+    Fixed,
+    Forward,
+    Given,
+    Holdout,
+    KFold,
+    LeaveOneOut,
+    PerClass,
+    SplitSettings,
+)
 
 SPLIT_SETTINGS: TypeAdapter[SplitSettings] = TypeAdapter(SplitSettings)
-TRAIN, TEST = 1, 2
 TRAIN_WORDS, TEST_WORDS = ("train", "training"), ("test", "testing")
 VALIDATION_WORDS = ("val", "valid", "validation", "dev")
 
@@ -29,7 +37,8 @@ class Split(NamedTuple):
 def make_splits(dataset: Dataset, given: SplitSettings | dict[str, Any], seed: int) -> list[Split]:
     """Each repeat has its own seed, so more repeats leave the earlier ones as they were."""
     split = SPLIT_SETTINGS.validate_python(given)
-    if not isinstance(split, Fixed):
+    assert not isinstance(split, Given), "`given_folds` reads these"
+    if isinstance(split, KFold | Holdout | PerClass | LeaveOneOut):
         _require_class_sizes(dataset, split)
     splits = [
         Split(repeat, fold, train, test)
@@ -41,10 +50,14 @@ def make_splits(dataset: Dataset, given: SplitSettings | dict[str, Any], seed: i
 
 
 def require_usable(dataset: Dataset, splits: list[Split]) -> None:
-    classes = set(dataset.classes)
+    classes, codes = dataset.classes, dataset.class_codes()
     for made in splits:
-        if absent := sorted(classes - set(dataset.y[made.train].tolist())):
-            raise InputError(f"the split leaves class '{absent[0]}' without training rows")
+        sizes = np.bincount(codes[made.train], minlength=len(classes))
+        if not sizes.all():
+            raise InputError(
+                f"the split leaves class '{classes[sizes.argmin()]}' without training rows in "
+                f"fold {made.fold}. Change the split, or drop small classes with `min_class_size`"
+            )
         if not len(made.test):
             raise InputError("the split leaves no test rows; use fewer folds or training rows")
 
@@ -54,8 +67,15 @@ def seed_of(seed: int, split: Split) -> int:
 
 
 def make_inner_folds(data: Dataset, inner: KFold | Holdout, seed: int) -> list[folds.Fold]:
-    """Make folds of training rows for tuning; none where a class has one row or one group."""
+    """Make folds of training rows for tuning; none where a class has one row or one group.
+
+    Where rows have an order, each fold trains on earlier rows than it holds out.
+    """
     y, made = data.y, []
+    if data.order is not None and isinstance(inner, KFold):
+        return folds.inner_folds(y, inner.folds, seed, data.groups, data.order)
+    if data.order is not None and isinstance(inner, Holdout):
+        return folds.with_every_class(y, folds.latest(data.order, inner.train, data.groups))
     for repeat in range(inner.repeats):
         repeat_seed = derive_seed(seed, repeat)
         if isinstance(inner, KFold):
@@ -65,23 +85,11 @@ def make_inner_folds(data: Dataset, inner: KFold | Holdout, seed: int) -> list[f
     return folds.with_every_class(y, made)
 
 
-def save_splits(path: Path, splits: list[Split], n_rows: int) -> None:
-    roles = np.zeros((len(splits), n_rows), np.int8)
-    for role, split in zip(roles, splits, strict=True):
-        role[split.train], role[split.test] = TRAIN, TEST
-    save_arrays(path, {"roles": roles, "repeat_and_fold": np.array([s[:2] for s in splits])})
-
-
-def load_splits(path: Path, start: int = 0, stop: int | None = None) -> list[Split]:
-    arrays = load_arrays(path)
-    names, roles = arrays["repeat_and_fold"][start:stop].tolist(), arrays["roles"][start:stop]
-    return [
-        Split(repeat, fold, np.flatnonzero(role == TRAIN), np.flatnonzero(role == TEST))
-        for (repeat, fold), role in zip(names, roles, strict=True)
-    ]
-
-
-def _divide(dataset: Dataset, split: SplitSettings, seed: int) -> list[folds.Fold]:
+def _divide(
+    dataset: Dataset,
+    split: KFold | Holdout | PerClass | Fixed | LeaveOneOut | Blocked | Forward,
+    seed: int,
+) -> list[folds.Fold]:
     match split:
         case KFold():
             return folds.kfold(dataset.y, split.folds, seed, dataset.groups)
@@ -92,18 +100,37 @@ def _divide(dataset: Dataset, split: SplitSettings, seed: int) -> list[folds.Fol
             return [folds.per_class(dataset.y, size, seed, dataset.groups)]
         case Fixed():
             return [_fixed(dataset, split.column)]
+        case LeaveOneOut():
+            n_rows = len(dataset.y)
+            groups = np.arange(n_rows) if dataset.groups is None else dataset.groups
+            require_memory(10 * n_rows * len(np.unique(groups)), "leaving out one at a time")
+            return folds.leave_one_out(groups)
+        case Blocked() | Forward():
+            order = np.arange(len(dataset.y)) if dataset.order is None else dataset.order
+            cut = folds.blocked if isinstance(split, Blocked) else folds.forward
+            made = cut(order, split.folds, dataset.groups)
+            if len(made) < split.folds:
+                cause = "points in time" if dataset.groups is None else "points in time and groups"
+                raise InputError(f"there are too few {cause} for {split.folds} {split.kind} folds")
+            return made
 
 
 def _fixed(dataset: Dataset, column: str | int | None) -> folds.Fold:
     test = dataset.is_test if column is None else _test_rows(dataset, str(column))
     if test is None:
         raise InputError("a `fixed` split needs a `column`, or a dataset with a `test` set")
-    if dataset.groups is not None:
-        shared = np.intersect1d(dataset.groups[test], dataset.groups[~test])
-        if len(shared):
-            source = "the given test set" if column is None else f"column '{column}'"
-            raise InputError(f"{source} puts group '{shared[0]}' on both sides")
+    source = "the given test set" if column is None else f"column '{column}'"
+    require_groups_apart(dataset, ~test, test, source)
     return np.flatnonzero(~test), np.flatnonzero(test)
+
+
+def require_groups_apart(
+    dataset: Dataset, train: np.ndarray, test: np.ndarray, source: str
+) -> None:
+    if dataset.groups is not None:
+        shared = np.intersect1d(dataset.groups[test], dataset.groups[train])
+        if len(shared):
+            raise InputError(f"{source} puts group '{shared[0]}' on both sides")
 
 
 def _test_rows(dataset: Dataset, column: str) -> np.ndarray:
@@ -116,7 +143,7 @@ def _test_rows(dataset: Dataset, column: str) -> np.ndarray:
     return np.isin(words, TEST_WORDS if np.isin(words, TEST_WORDS).any() else VALIDATION_WORDS)
 
 
-def _require_class_sizes(dataset: Dataset, split: KFold | Holdout | PerClass) -> None:
+def _require_class_sizes(dataset: Dataset, split: KFold | Holdout | PerClass | LeaveOneOut) -> None:
     needed, purpose = 2, "a training and a test part"
     if isinstance(split, KFold):
         needed, purpose = split.folds, f"{split.folds} folds"

@@ -27,6 +27,7 @@ from samefold.metrics.built_in import BUILT_IN
 from samefold.metrics.metric import MetricNeeds
 
 UNTUNED = "not tuned: a class has one training row or group, so defaults were used"
+UNTUNED_IN_ORDER = "not tuned: a class has only late training rows, so defaults were used"
 # A subclass that redefines one of these no longer predicts as its parent's `predict_grid` does.
 PREDICTING_METHODS = {"fit", "predict", "decision_function", "predict_proba"}
 Outcome = np.ndarray | Exception
@@ -43,7 +44,7 @@ def tune(recipe: Recipe, data: Dataset, seed: int, split_seed: int) -> tuple[Set
         return settings[0], ""
     inner_folds = make_inner_folds(data, recipe.inner, split_seed)
     if not inner_folds:
-        return {}, UNTUNED
+        return {}, UNTUNED if data.order is None else UNTUNED_IN_ORDER
     try:
         return _search(recipe, data, inner_folds, seed, split_seed)
     except (MissingOutput, Unscorable) as reason:

@@ -8,6 +8,7 @@ import warnings
 import numpy as np
 
 Fold = tuple[np.ndarray, np.ndarray]  # training rows, held-out rows
+MANY_GROUPS = 500  # beyond which balancing them one by one would outlast a quick fit
 
 
 def inner_folds(
@@ -47,6 +48,9 @@ def class_sizes(y: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
 
 def kfold(y: np.ndarray, folds: int, seed: int, groups: np.ndarray | None = None) -> list[Fold]:
     y = _by_appearance(y)
+    if groups is not None and len(np.unique(groups)) > MANY_GROUPS:
+        fold_of_row = _deal_groups(y, _by_appearance(groups), folds, seed)
+        return [_divide(fold_of_row != fold) for fold in range(folds)]
     if groups is not None:
         from sklearn.model_selection import StratifiedGroupKFold  # slow to import
 
@@ -103,6 +107,17 @@ def per_class(y: np.ndarray, train: float, seed: int, groups: np.ndarray | None 
     return np.flatnonzero(training), np.flatnonzero(~training if groups is None else ~allowed)
 
 
+def leave_one_out(groups: np.ndarray) -> list[Fold]:
+    groups = _by_appearance(groups)
+    return [_divide(groups != group) for group in range(groups.max() + 1)]
+
+
+def latest(order: np.ndarray, train: float, groups: np.ndarray | None = None) -> list[Fold]:
+    """One fold that trains on the earliest share `train`; none if all rows have one time."""
+    early = order <= np.quantile(order, train, method="lower")
+    return _with_groups_apart([(early, ~early)], groups)
+
+
 def forward(order: np.ndarray, folds: int, groups: np.ndarray | None = None) -> list[Fold]:
     """Cut time into `folds + 1` periods. Each but the first is held out from all before it.
 
@@ -119,6 +134,19 @@ def blocked(order: np.ndarray, folds: int, groups: np.ndarray | None = None) -> 
     periods = _periods(order, folds, groups)
     sides = [(periods != period, periods == period) for period in range(periods.max() + 1)]
     return _with_groups_apart(sides, groups)
+
+
+def _deal_groups(y: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    """Each row's fold. A group counts for its rarest class, whose groups are shared out evenly."""
+    rarity = np.argsort(np.argsort(np.bincount(y), kind="stable"))[y]
+    rarest = np.full(groups.max() + 1, rarity.max())
+    np.minimum.at(rarest, groups, rarity)
+    sizes = np.bincount(groups[rarity == rarest[groups]])
+    fold_of_group = np.empty(len(sizes), int)
+    for turn, members in enumerate(_shuffled_classes(rarest, seed)):
+        middles = np.cumsum(sizes[members]) - sizes[members] / 2
+        fold_of_group[members] = (middles * folds // sizes[members].sum() + turn) % folds
+    return fold_of_group[groups]
 
 
 def _periods(order: np.ndarray, n_periods: int, groups: np.ndarray | None) -> np.ndarray:

@@ -51,11 +51,12 @@ def _assign_styles(lists: list[list[str]]) -> dict[str, int]:
 
 def _plan_study(plan: Plan, name: str, study: StudySettings) -> None:
     conditions = conditions_of(study)
-    n_fits = len(study.datasets) * len(conditions) * len(study.methods) * count_splits(study)
+    n_fits = len(study.datasets) * len(conditions) * len(study.methods)
+    n_fits *= count_splits(study) or 1
     if n_fits > MAX_FITS:
         problem = f"{n_fits:,} fits; the limit for a study is {MAX_FITS:,}."
         raise plan.configuration.fail(f"studies.{name}", "", problem)
-    trials = [plan_trial(plan, study, d, c) for d in study.datasets for c in conditions]
+    trials = [plan_trial(plan, name, study, d, c) for d in study.datasets for c in conditions]
     splits = {"splits": list(dict.fromkeys(trial.splits.outputs[0] for trial in trials))}
     checked = []
     if len(splits["splits"]) > 1:

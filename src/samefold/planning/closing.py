@@ -54,7 +54,8 @@ class Closing:
             if job.rule != "fit_block":
                 lines += [line for line in _read(log).splitlines() if line.startswith(KEPT)]
         done = {job.outputs[0] for log, job in self.wanted.items() if log not in self.pending}
-        for job in [*self.plan.of_rule("merge_scores"), *self.plan.of_rule("save_models")]:
+        remarking = ("merge_scores", "write_tables", "save_models")
+        for job in [job for rule in remarking for job in self.plan.of_rule(rule)]:
             if job.outputs[0] in done and (provenance := Provenance.load(job.provenance)):
                 lines += provenance.outcome.remarks
         lines += dict.fromkeys(self._errors.values())

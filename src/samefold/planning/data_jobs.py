@@ -38,10 +38,11 @@ def add_data_job(
     settings: Mapping[str, object],
     sources: Mapping[str, Job],
     code: Sequence[Code] = (),
+    own_files: Mapping[str, list[str]] | None = None,
 ) -> Job:
     """Add a job that makes one file from `settings` and from the outputs of `sources`."""
     files = {keyword: job.outputs[0] for keyword, job in sources.items()}
-    reads = {keyword: [file] for keyword, file in files.items()}
+    reads = {keyword: [file] for keyword, file in files.items()} | dict(own_files or {})
     arguments = {**settings, **files}
     return add_stored_job(
         plan, rule, dataset, settings=settings, arguments=arguments, reads=reads, code=code

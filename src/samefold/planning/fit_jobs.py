@@ -13,9 +13,11 @@ from samefold.settings.base import Code
 from samefold.settings.conditions import Condition, count_splits
 from samefold.settings.fits import INPUT_FUNCTIONS, FitSettings, fit_settings
 from samefold.settings.methods import count_settings
-from samefold.settings.studies import StudySettings
+from samefold.settings.studies import Given, StudySettings
 
 SPLITS_PER_JOB = 10
+SHARES = 5  # blocks, where only the data tell the number of splits
+SPLITS_PER_SHARE = 100  # a guess, for cluster requests
 INPUT_RULES = {"universum": "choose_universum", "blocks": "cut_image_blocks"}
 # These keep nothing between fits, so a block's splits can share a process.
 STATELESS = ("samefold.", "sklearn.")
@@ -42,22 +44,33 @@ class MethodFits:
     blocks: list[Job]
 
 
-def plan_trial(plan: Plan, study: StudySettings, dataset: str, condition: Condition) -> Trial:
-    prepared = plan_prepared(plan, dataset)
+def plan_trial(
+    plan: Plan, name: str, study: StudySettings, dataset: str, condition: Condition
+) -> Trial:
+    prepared, own = plan_prepared(plan, dataset), plan.configuration.settings.datasets[dataset]
+    given = [local_name(study.split.file)] if isinstance(study.split, Given) else []
+    plan.sources |= dict.fromkeys(given, f"studies.{name}")
     settings = {
         "name": dataset,
         "split": condition.split(study),
         "seed": plan.seeds(dataset).split,
-        "positive": plan.configuration.settings.datasets[dataset].positive,
+        "duplicates": study.duplicates or own.duplicates,
+        "positive": own.positive,
     }
+    splits = add_data_job(
+        plan,
+        "split_dataset",
+        dataset,
+        settings=settings,
+        sources={"data": prepared},
+        own_files={"given": given},
+    )
     return Trial(
         dataset=dataset,
         condition=condition,
         prepared=prepared,
         data=plan_dataset(plan, dataset, condition.noise),
-        splits=add_data_job(
-            plan, "split_dataset", dataset, settings=settings, sources={"data": prepared}
-        ),
+        splits=splits,
     )
 
 
@@ -79,10 +92,11 @@ def plan_fits(
     )
     made = {keyword: _plan_input(plan, trial, settings, keyword) for keyword in method.inputs}
     # The number of repeats is left out: raising it leaves finished blocks as they are.
-    split = trial.condition.split(study).model_dump(exclude={"repeats"})
+    split = trial.condition.split(study).model_dump(exclude={"repeats", "file"})
+    split["duplicates"] = study.duplicates or dataset.duplicates
     data_settings = [reading_settings(plan, trial.dataset), trial.condition.noise, dataset.features]
-    rules = ["split_dataset", *(INPUT_RULES[keyword] for keyword in sorted(made))]
-    code = settings.code() + [Code(path=f"samefold.tasks.{rule}", folder="") for rule in rules]
+    modules = ["evaluation.dividing", *(f"tasks.{INPUT_RULES[key]}" for key in sorted(made))]
+    code = settings.code() + [Code(path=f"samefold.{module}", folder="") for module in modules]
     identity = plan.identify("fit_block", [settings, split, data_settings], code)
 
     arguments = {
@@ -95,6 +109,7 @@ def plan_fits(
     watched = [local_name(path) for path in method.watch]
     plan.sources |= dict.fromkeys(watched, f"methods.{method_name}")
     reads = {"data": [trial.data.outputs[0], trial.prepared.outputs[0]], "watched": watched}
+    reads["given"] = trial.splits.reads["given"]
     awaits = {
         "splits": trial.splits.outputs,
         "made_for_method": [job.outputs[0] for job in made.values()],
@@ -103,7 +118,10 @@ def plan_fits(
     limits = Limits(method.timeout or study.timeout, method.memory_gb or study.memory_gb)
     size = top.splits_per_job or method.splits_per_job or study.splits_per_job or SPLITS_PER_JOB
     stem = f"{slug(trial.dataset)}/{slug(method_name)}/{slug(trial.condition.name)}"
-    blocks, total = [], count_splits(study)
+    blocks, total, shares = [], count_splits(study), None
+    if total is None:
+        total, size, shares = SHARES, 1, SHARES
+    arguments["shares"] = shares
     for start in range(0, total, size):
         stop = min(start + size, total)
         block = f"{stem}-{identity.digest[:12]}-{start}-{stop}"
@@ -123,7 +141,7 @@ def plan_fits(
             retry=top.retry,
             cost=Cost(
                 data=trial.data.outputs,
-                splits=stop - start,
+                splits=SPLITS_PER_SHARE if shares else stop - start,
                 settings=count_settings(method.grid),
                 effort=method.effort,
                 pairwise=method.pairwise,

@@ -35,6 +35,7 @@ class StoredFits:
     condition: str
     method: str
     data: Path
+    splits: Path
     blocks: list[Path]
 
 
@@ -47,6 +48,7 @@ class Candidate:
     settings: FitSettings
     prepared: Path
     data: Path
+    splits: Path
     features: Code | str | None
     limits: Limits
 
@@ -111,6 +113,7 @@ def _plan_merge(plan: Plan, name: str, study: StudySettings, fits: list[MethodFi
             condition=fit.trial.condition.name,
             method=fit.method,
             data=Path(fit.trial.data.outputs[0]),
+            splits=Path(fit.trial.splits.outputs[0]),
             blocks=[Path(job.outputs[0]) for job in fit.blocks],
         )
         for fit in fits
@@ -118,6 +121,7 @@ def _plan_merge(plan: Plan, name: str, study: StudySettings, fits: list[MethodFi
     reads = {
         "blocks": [job.outputs[0] for fit in fits for job in fit.blocks],
         "data": list(dict.fromkeys(fit.trial.data.outputs[0] for fit in fits)),
+        "splits": list(dict.fromkeys(fit.trial.splits.outputs[0] for fit in fits)),
     }
     return _add(
         plan,
@@ -143,6 +147,7 @@ def _plan_models(
             settings=fit.settings,
             prepared=Path(fit.trial.prepared.outputs[0]),
             data=Path(fit.trial.data.outputs[0]),
+            splits=Path(fit.trial.splits.outputs[0]),
             features=plan.configuration.settings.datasets[fit.trial.dataset].features,
             limits=fit.blocks[0].limits,
         )
@@ -151,6 +156,7 @@ def _plan_models(
     ]
     blocks = [job for fit in fits for job in fit.blocks[:1]]
     reads = {"ranking": ranking}
+    reads["splits"] = list(dict.fromkeys(str(candidate.splits) for candidate in candidates))
     for part in ("data", "watched"):
         reads[part] = list(dict.fromkeys(file for job in blocks for file in job.reads[part]))
     _add(

@@ -5,7 +5,17 @@ from samefold.report.statistics.analysis import ROWS, ROWS_AND_SPLITS, SPLITS
 from samefold.report.statistics.ranking import NEMENYI, WILCOXON, Ranking
 from samefold.report.wording import counted, listed
 from samefold.settings.description import Splitter, StudyDescription
-from samefold.settings.studies import Fixed, Holdout, KFold, Noise, SplitSettings
+from samefold.settings.studies import (
+    Blocked,
+    Fixed,
+    Forward,
+    Given,
+    Holdout,
+    KFold,
+    LeaveOneOut,
+    Noise,
+    SplitSettings,
+)
 
 SCALES = {
     "standard": "features were standardised",
@@ -40,6 +50,8 @@ def protocol(overall: Ranking) -> str:
     ]
     if any(data.n_groups for data in study.datasets.values()):
         sentences.append("Samples of one group were never divided between training and testing.")
+    if any(data.n_copies for data in study.datasets.values()):
+        sentences.append("Identical samples were kept on one side of each split.")
     if noises := _noises(settings.noise):
         sentences.append(f"We added {listed(noises)} to training and test samples.")
     if len(settings.views) > 1:
@@ -51,6 +63,8 @@ def protocol(overall: Ranking) -> str:
             f"training set, for {tuning_metric(results).label}, using {_split(settings.inner)}, "
             "with fewer folds or default values where a class was too small."
         )
+        if any(data.n_times for data in study.datasets.values()):
+            sentences.append("Where samples had an order, these inner folds ran forward in time.")
     if overall.analysis.pooled:
         sentences.append(f"We report {overall.metric.label} over the predictions of all splits.")
     elif overall.analysis.n_splits > 1:
@@ -69,7 +83,16 @@ def _split(split: SplitSettings | Splitter) -> str:
     if isinstance(split, Splitter):
         return f"the splits of {split.text}"
     if isinstance(split, Fixed):
-        return "the given division into training and test samples"
+        seeds = f", under {split.repeats} seeds" if split.repeats > 1 else ""
+        return f"the given division into training and test samples{seeds}"
+    if isinstance(split, Given):
+        return "the given folds"
+    if isinstance(split, LeaveOneOut):
+        return "leave-one-out cross-validation (by group, where there are groups)"
+    if isinstance(split, Blocked):
+        return f"cross-validation on {split.folds} contiguous blocks"
+    if isinstance(split, Forward):
+        return f"{counted(split.folds, 'forward fold')}, trained on all earlier samples"
     if isinstance(split, KFold):
         folds = f"stratified {split.folds}-fold cross-validation"
         return f"{split.repeats} repeats of {folds}" if split.repeats > 1 else folds

@@ -91,10 +91,8 @@ class StudyResults:
 
     def groups(self, dataset: str) -> np.ndarray:
         """Return a number for each row's group. Without groups, each row is its own."""
-        data = self.study.datasets[dataset]
-        if not data.n_groups:
-            return np.arange(data.n_samples)
-        return self.files.load_arrays(group_of(dataset), ["groups"])["groups"]
+        stored = self.files.load_arrays(group_of(dataset), ["groups"])
+        return stored.get("groups", np.arange(self.study.datasets[dataset].n_samples))
 
     def population(self, dataset: str) -> Population:
         n_classes, kind = len(self.classes(dataset)), self.study.settings.split.kind
@@ -104,6 +102,14 @@ class StudyResults:
         """Return the evidence of a declared metric, for a method that gave what it needs."""
         group = self._group(dataset, method, condition) + evidence_group(metric)
         return Evidence(**self.files.load_arrays(group, Evidence._fields))
+
+    def places_in_time(self, dataset: str) -> np.ndarray:
+        """Return each row's place in time, or else in the file."""
+        data = self.study.datasets[dataset]
+        order = self.files.load_arrays(group_of(dataset), ["order"]).get("order")
+        return (
+            np.arange(data.n_samples) if order is None else order.argsort(kind="stable").argsort()
+        )
 
     def kept(
         self,

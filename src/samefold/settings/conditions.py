@@ -4,7 +4,14 @@ from dataclasses import dataclass
 from itertools import product
 
 from samefold.hashing import derive_seed
-from samefold.settings.studies import Noise, PerClass, SplitSettings, StudySettings
+from samefold.settings.studies import (
+    Given,
+    LeaveOneOut,
+    Noise,
+    PerClass,
+    SplitSettings,
+    StudySettings,
+)
 
 ALL_VIEWS: list[str | int] = ["all"]
 
@@ -62,5 +69,8 @@ def conditions_of(study: StudySettings) -> list[Condition]:
     ]
 
 
-def count_splits(study: StudySettings) -> int:
+def count_splits(study: StudySettings) -> int | None:
+    """Return None where the data decide it."""
+    if isinstance(study.split, LeaveOneOut | Given):
+        return None
     return getattr(study.split, "repeats", 1) * getattr(study.split, "folds", 1)

@@ -20,6 +20,7 @@ from samefold.settings.reading import ReadSettings
 
 BUILT_IN_FEATURES = ("hrrp", "image_views")
 Scale = Literal["standard", "views", "tfidf", "none"]
+Duplicates = Literal["together", "apart"]
 Basis = Literal["paper", "stand-in", "simulation"]
 
 
@@ -77,7 +78,7 @@ class DatasetSettings(ReadSettings):
     features: Features | None = None
     scale: Scale | None = None
     seed_name: str | None = None  # stands for the dataset's name in seeds, so it can be renamed
-    duplicates: Literal["together", "apart"] | None = None
+    duplicates: Duplicates | None = None
     positive: str | None = None  # the class for two-class metrics; the rarer one, if unset
     basis: Basis = "paper"
     credit: str = ""

@@ -63,6 +63,8 @@ class DatasetDescription(Stored):
     n_features: list[int] = []
     class_counts: dict[str, int] = {}
     n_groups: int = 0
+    n_copies: int = 0  # rows that repeat an earlier one, and stay with it
+    n_times: int = 0  # 0 unless the rows have an order
     default_scale: Scale = "standard"
     notes: list[str] = []
 

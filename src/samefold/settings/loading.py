@@ -11,7 +11,7 @@ from samefold.errors import InputError, suggest
 from samefold.settings.methods import MethodSettings
 from samefold.settings.parsing import read_yaml, validate
 from samefold.settings.schema import Settings
-from samefold.settings.studies import StudySettings
+from samefold.settings.studies import Blocked, Fixed, StudySettings
 
 CATALOGUES = ("downloads", "datasets", "suites", "methods", "studies")
 OVERLAYS = ("full.yaml", "test.yaml")  # in config/, but used only on request
@@ -58,6 +58,12 @@ class Configuration:
 
         study = study.model_copy(update={"datasets": self.expand_suites(study.datasets)})
         self.require(entry, ".datasets", "dataset", study.datasets, self.settings.datasets)
+        if "split" not in study.model_fields_set:
+            datasets = [self.settings.datasets[dataset] for dataset in study.datasets]
+            if all(dataset.test for dataset in datasets):
+                study = study.model_copy(update={"split": Fixed(kind="fixed")})
+            elif all(dataset.order not in (None, "none") for dataset in datasets):
+                study = study.model_copy(update={"split": Blocked(kind="blocked")})
         self.require(entry, ".methods", "method", study.methods, self.settings.methods)
         self.require(entry, ".overrides", "method", study.overrides, self.settings.methods)
         for key, chosen in (("reference", study.reference), ("save_model", study.save_model)):

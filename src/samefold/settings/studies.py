@@ -13,9 +13,9 @@ from pydantic import (
 
 from samefold.errors import suggest
 from samefold.metrics.built_in import ALWAYS_SCORED, BUILT_IN
-from samefold.settings.base import DottedPath, OneOrMore, Section
+from samefold.settings.base import DottedPath, LocalPath, OneOrMore, Section
 from samefold.settings.claims import Claim
-from samefold.settings.data import Basis, Scale
+from samefold.settings.data import Basis, Duplicates, Scale
 from samefold.settings.methods import MethodOverride
 from samefold.settings.metrics import HOW_TO_DECLARE, MetricSettings
 from samefold.settings.reading import Column
@@ -44,14 +44,36 @@ class PerClass(Section):
 class Fixed(Section):
     kind: Literal["fixed"]
     column: Column | None = None  # if unset, the dataset's own test rows
+    repeats: PositiveInt = 1  # on the same rows, with other seeds
+
+
+class LeaveOneOut(Section):
+    kind: Literal["leave_one_out"]
+
+
+class Blocked(Section):
+    kind: Literal["blocked"]
+    folds: int = Field(default=5, ge=2)
+
+
+class Forward(Section):
+    kind: Literal["forward"]
+    folds: PositiveInt = 5
+
+
+class Given(Section):
+    kind: Literal["given"]
+    file: LocalPath
 
 
 def _default_to_kfold(given: Any) -> Any:
+    if isinstance(given, str):
+        return {"kind": given}
     return {"kind": "kfold"} | given if isinstance(given, dict) else given
 
 
 SplitSettings = Annotated[
-    KFold | Holdout | PerClass | Fixed,
+    KFold | Holdout | PerClass | Fixed | LeaveOneOut | Blocked | Forward | Given,
     Field(discriminator="kind"),
     BeforeValidator(_default_to_kfold),
 ]
@@ -84,6 +106,7 @@ class StudySettings(Section):
     overrides: dict[str, MethodOverride] = {}
     split: SplitSettings = KFold(repeats=2)
     inner: InnerSettings = KFold(folds=3)
+    duplicates: Duplicates | None = None  # replaces the datasets' own
     noise: Annotated[list[Noise], Field(min_length=1), OneOrMore] = [Noise(kind="none")]
     views: Annotated[list[Annotated[list[Column], OneOrMore]], Field(min_length=1)] = [["all"]]
     scale: Scale | None = None

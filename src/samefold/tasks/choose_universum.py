@@ -3,8 +3,9 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from samefold.datasets.store import load_dataset
+from samefold.evaluation.division import load_division
 from samefold.evaluation.inputs import make_input
-from samefold.evaluation.splits import load_splits, seed_of
+from samefold.evaluation.splits import seed_of
 from samefold.storage import save_arrays
 
 
@@ -24,6 +25,6 @@ def choose_universum(
         f"{split.repeat}/{split.fold}": make_input(
             "universum", options, dataset.take(split.train), scale, seed_of(seed, split)
         )
-        for split in load_splits(splits)
+        for split in load_division(splits).splits
     }
     save_arrays(output, pairs)

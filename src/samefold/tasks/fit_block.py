@@ -8,9 +8,10 @@ import numpy as np
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.store import load_dataset
+from samefold.evaluation.division import load_division
 from samefold.evaluation.fitting import load_fitter
 from samefold.evaluation.records import OUT_OF_MEMORY, Record, load_block, save_block
-from samefold.evaluation.splits import Split, load_splits
+from samefold.evaluation.splits import Split
 from samefold.hashing import digest, hash_array, hash_file
 from samefold.planning.fingerprint import library_versions
 from samefold.planning.job import Job, Outcome, Provenance
@@ -29,12 +30,14 @@ def fit_block(
     isolated: bool,
     start: int,
     stop: int,
+    shares: int | None,
     output: Path,
     job: Job,
     earlier: Provenance | None,
 ) -> Outcome:
     """`earlier` is given if the output holds fits by the same code, which may then be kept."""
-    dataset, wanted = load_dataset(data), load_splits(splits, start, stop)
+    division = load_division(splits, start, stop, shares)
+    dataset, wanted = division.applied_to(load_dataset(data)), division.splits
     dataset.select_views(settings.views)  # an unknown view is the study's error, not a method's
     stored = {keyword: load_arrays(file) for keyword, file in inputs.items()}
     watched = [hash_file(file) for file in job.reads["watched"]]

@@ -2,6 +2,7 @@ from collections import Counter
 from pathlib import Path
 
 from samefold.errors import InputError
+from samefold.evaluation.division import load_division
 from samefold.evaluation.records import Record, load_block
 from samefold.evaluation.scoring import DataSummary, Series, score_study
 from samefold.hashing import hash_path
@@ -26,7 +27,11 @@ def merge_scores(
     for name, file in files.items():
         source = {"sha256": load_description(file)["reading"]["sha256"]}
         description.datasets[name] = description.datasets[name].model_copy(update=source)
-    data = {name: DataSummary.read(file) for name, file in files.items()}
+    splits = {fit.dataset: fit.splits for fit in fits}
+    data = {
+        name: DataSummary(load_description(file)["summary"], load_division(splits[name], stop=0))
+        for name, file in files.items()
+    }
     records = {Series(f.dataset, f.condition, f.method): _load(f.blocks, folder) for f in fits}
     with publishing(folder, "merge_scores") as staging:
         score_study(description, study, data, records).write(staging)

@@ -2,7 +2,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.ordering import NONE, ROWS, settle_order
 from samefold.datasets.prepare import finish_dataset
+from samefold.datasets.readers.table import find_column
 from samefold.datasets.sharing import read_once
 from samefold.errors import InputError
 from samefold.hashing import hash_path
@@ -29,6 +31,7 @@ def prepare_dataset(
             raise InputError(
                 f"{settings.loader.path} must return a samefold.datasets.dataset.Dataset."
             )
+        dataset = _settle_doubts(dataset, settings)
     else:
         assert source
         dataset = read_once(source, **settings.read_options(), extras=split_columns)
@@ -40,3 +43,16 @@ def prepare_dataset(
         print(note)
     reading = dataset.reading | {"sha256": sha256 or before}
     return store_dataset(output, replace(dataset, reading=reading))
+
+
+def _settle_doubts(loaded: Dataset, settings: DatasetSettings) -> Dataset:
+    """A loader gets no reading settings, but `keep` and `order` still hold for its data."""
+    if settings.keep:
+        names = list(loaded.columns or map(str, range(loaded.X.shape[1])))
+        kept = [names.index(find_column(column, names, "keep")) for column in settings.keep]
+        loaded = replace(loaded, vouched=tuple(kept))
+    if settings.order not in (None, ROWS, NONE) and str(settings.order) not in loaded.extras:
+        raise InputError(
+            f"`order` names '{settings.order}', which is not in the loader's `extras`."
+        )
+    return settle_order(loaded, settings.order)

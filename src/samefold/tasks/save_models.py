@@ -2,6 +2,7 @@ from functools import partial
 from pathlib import Path
 
 from samefold.datasets.store import load_dataset
+from samefold.evaluation.division import load_division
 from samefold.evaluation.fitting import load_fitter
 from samefold.evaluation.records import Record
 from samefold.evaluation.refitting import ALL_ROWS, refit_and_save, refit_seconds
@@ -28,6 +29,7 @@ def save_models(
         as_read = data if chosen.prepared == chosen.data else load_dataset(chosen.prepared)
         features = chosen.features.path if isinstance(chosen.features, Code) else chosen.features
         description = describe_model(study, dataset, method, as_read, features)
+        data = load_division(chosen.splits, stop=0).applied_to(data)
         save = partial(refit_and_save, partial(load_fitter, chosen.settings, data), description)
         seconds = refit_seconds(folder, dataset, method, len(data.y), chosen.limits.timeout)
         limits = Limits(seconds, chosen.limits.memory_gb)

@@ -79,14 +79,18 @@ def joint_design(conditions: Sequence[Tested], *, in_buckets: bool) -> Design:
     """A mean over conditions is taken split by split, so their splits share their numbers."""
     first = conditions[0]
     groups: np.ndarray | None = first.population.groups
+    data = first.results.study.datasets[first.dataset]
+    rows = np.concatenate([tested.tests.row for tested in conditions])
     if in_buckets:
         groups = buckets_of(first.population.groups)
-    elif not first.results.study.datasets[first.dataset].n_groups:
+    elif first.kind == "ordered" and not data.n_groups:
+        groups, rows = None, first.results.places_in_time(first.dataset)[rows]
+    elif not (data.n_groups or data.n_copies):
         groups = None
     return make_design(
         first.kind,
         np.concatenate([tested.tests.split_numbers() for tested in conditions]),
-        np.concatenate([tested.tests.row for tested in conditions]),
+        rows,
         n_train=float(np.mean([tested.n_train for tested in conditions])),
         n_test=float(np.mean([tested.n_test for tested in conditions])),
         groups=groups,
