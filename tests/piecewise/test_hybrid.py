@@ -15,7 +15,9 @@ def by_formula(coef, intercept, signs, X):
     return (np.einsum("ogjd,nd->nogj", coef, X) + intercept).max(axis=3) @ signs
 
 
-@parametrize_with_checks([HybridLinearSVC(n_steps=40), LinearSVMTree()])
+@parametrize_with_checks(
+    [HybridLinearSVC(n_steps=40), HybridLinearSVC(n_steps=40, signs="same"), LinearSVMTree()]
+)
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -24,7 +26,10 @@ def test_estimator_checks(estimator, check):
 def test_gradient_matches_finite_differences(shape):
     rng = np.random.default_rng(0)
     planes, rows = rng.normal(size=shape), rng.normal(size=(25, 4))
-    targets, weights = rng.choice([-1.0, 1.0], (25, shape[0])), training.group_weights(shape[1])
+    targets, weights = (
+        rng.choice([-1.0, 1.0], (25, shape[0])),
+        training.group_weights(shape[1], (1, -1)),
+    )
 
     def loss(flat):
         outputs = by_formula(flat.reshape(shape), 0, weights, rows)
@@ -76,22 +81,43 @@ def test_one_row_per_class_is_enough(model):
     assert model.set_params(random_state=0).fit(X, y).predict(X).tolist() == y
 
 
+@pytest.mark.parametrize("inner_class", [0, 1])
+def test_the_papers_sum_is_convex_around_the_inner_class_whatever_its_name(inner_class):
+    X, is_inner = make_circles(600, noise=0.08, factor=0.5, random_state=0)
+    y = np.where(is_inner, inner_class, 1 - inner_class)
+    model = HybridLinearSVC(signs="same", random_state=0).fit(X[:400], y[:400])
+    assert model.score(X[400:], y[400:]) > 0.95
+    scores = model.decision_function(X)
+    expected = by_formula(model.coef_, model.intercept_, model.signs_, X).squeeze()
+    np.testing.assert_allclose(scores, expected, atol=1e-3)
+    sag = (scores + scores[::-1]) / 2 - model.decision_function((X + X[::-1]) / 2)
+    assert (sag * (-1 if inner_class else 1) > -1e-3).all()
+
+
 def test_the_search_keeps_groups_apart_and_finds_the_best_setting():
     codes, groups = np.arange(80) % 2, np.arange(80) // 4
 
-    def trial(fold, alpha, n_groups):
+    def trial(fold, setting):
         assert not set(groups[fold[0]]) & set(groups[fold[1]])
-        lead = 0.3 * (alpha == 1e-3) + 0.3 * (n_groups == 16)
+        lead = 0.3 * np.sum([setting.alpha == 1e-3, setting.n_groups == 16, setting.signs == (-1,)])
         return lead * (2 * codes[fold[1], None] - 1)
 
     folds = inner_folds(codes, 4, 0, groups)
-    assert choose_setting(trial, codes, folds, None, None) == (1e-3, 16)
-    assert choose_setting(trial, codes, folds, 0.5, None) == (0.5, 16)
+    assert choose_setting(trial, codes, folds, None, None, "same") == (1e-3, 16, (-1,))
+    assert choose_setting(trial, codes, folds, 0.5, None, "alternating") == (0.5, 16, (1, -1))
     assert descend([1, 2, 3, 4, 5], 2, lambda value: abs(value - 4)) == 4
 
 
 @pytest.mark.parametrize(
-    "bad", [{"alpha": -1}, {"alpha": np.nan}, {"n_groups": 0}, {"n_planes": 0}, {"penalty": "l3"}]
+    "bad",
+    [
+        {"alpha": -1},
+        {"alpha": np.nan},
+        {"n_groups": 0},
+        {"n_planes": 0},
+        {"penalty": "l3"},
+        {"signs": "mixed"},
+    ],
 )
 def test_bad_parameters_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):

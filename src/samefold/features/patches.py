@@ -6,6 +6,8 @@ from math import prod
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from samefold.errors import InputError
+
 # Added to a patch's variance, as a share of its image's, so that flat patches stay faint.
 CONTRAST_FLOOR = 0.002
 
@@ -13,7 +15,7 @@ CONTRAST_FLOOR = 0.002
 def as_images(X: np.ndarray, image_shape: Sequence[int]) -> np.ndarray:
     """Flattened rows as (images, height, width, channels)."""
     if len(image_shape) not in (2, 3) or prod(image_shape) != X.shape[1]:
-        raise ValueError(f"image_shape {tuple(image_shape)} does not fit rows of {X.shape[1]}")
+        raise InputError(f"image_shape {tuple(image_shape)} does not fit rows of {X.shape[1]}")
     return X.reshape(len(X), *image_shape[:2], -1)
 
 

@@ -1,22 +1,22 @@
 """Sparse codes over a learned dictionary, as features of table rows or of images."""
 
 from collections.abc import Sequence
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import check_array, check_random_state, check_scalar
+from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from samefold.errors import InputError
 from samefold.features.dictionary import Problem, learn_dictionary, reconstruction_weights
 from samefold.features.lasso import lasso_codes
+from samefold.features.parameters import require_between, require_count, require_positive
 from samefold.features.patches import as_images, cut_patches, pool_cells
 from samefold.features.unit_length import unit_length_scaling
 
 COUNTS = ("n_atoms", "n_neighbors", "patch_size", "stride", "cells", "max_samples", "max_iter")
-WEIGHTS = ("alpha", "beta", "gamma")
 TABLE_TOLERANCE, IMAGE_TOLERANCE = 1e-7, 1e-2
 
 
@@ -79,12 +79,10 @@ class SparseCodeFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
 
     def fit(self, X: Any, y: Any = None, X_unlabelled: Any = None) -> Self:
         """Without `y`, all rows count as unlabelled. `X_unlabelled` must hold no test rows."""
-        for name in COUNTS:
-            check_scalar(getattr(self, name), name, Integral, min_val=1)
-        for name in WEIGHTS:
-            check_scalar(getattr(self, name), name, Real, min_val=0)
+        require_count(**{name: getattr(self, name) for name in COUNTS})
+        require_between(0, np.inf, alpha=self.alpha, beta=self.beta, gamma=self.gamma)
         if self.tol is not None:
-            check_scalar(self.tol, "tol", Real, min_val=0, include_boundaries="neither")
+            require_positive(tol=self.tol)
         if y is None:
             X, indicators = validate_data(self, X, dtype=np.float64), np.empty((0, 0))
         else:
@@ -132,7 +130,7 @@ class SparseCodeFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         images = as_images(X, self.image_shape or ())
         down, across = np.array(images.shape[1:3]) - self.patch_size + 1
         if min(down, across) < 1:
-            raise ValueError(f"patch_size {self.patch_size} exceeds the images' size")
+            raise InputError(f"patch_size {self.patch_size} exceeds the images' size")
         total = len(X) * down * across
         drawn = np.sort(rng.choice(total, min(self.max_samples, total), replace=False))
         owners, places = np.divmod(drawn, down * across)

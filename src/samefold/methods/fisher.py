@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.features.matrices import batches
-from samefold.features.parameters import require_positive
+from samefold.features.parameters import require_choice, require_positive
 from samefold.limits import require_memory
 from samefold.methods.labels import best_labels, encode_labels, tally
 
@@ -45,8 +45,7 @@ class FisherDiscriminant(ClassifierMixin, BaseEstimator):
         self.ridge = ridge
 
     def fit(self, X: Any, y: Any) -> Self:
-        if self.threshold not in THRESHOLDS:
-            raise ValueError(f"threshold must be one of {THRESHOLDS}, not {self.threshold!r}")
+        require_choice(THRESHOLDS, threshold=self.threshold)
         require_positive(ridge=self.ridge)
         X, y = validate_data(self, X, y, dtype=np.float64)
         self.classes_, codes = encode_labels(y)

@@ -1,6 +1,5 @@
-"""The hybrid linear SVM: a signed sum of maxima of linear scores. The formula is reconstructed."""
+"""The hybrid linear SVM: a sum of maxima of linear scores. The formula is reconstructed."""
 
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +7,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from samefold.features.parameters import require_count
+from samefold.features.parameters import require_between, require_choice, require_count, unless_auto
 from samefold.features.unit_length import unit_length_scaling
 from samefold.limits import require_memory
 from samefold.methods.folds import Fold, inner_folds
@@ -16,7 +15,7 @@ from samefold.methods.labels import encode_labels
 from samefold.methods.outputs import Criterion, unless_probabilities
 from samefold.methods.piecewise import training
 from samefold.methods.piecewise.prediction import fold_planes, folded_outputs, scale_rows
-from samefold.methods.piecewise.selection import FOLDS, choose_setting
+from samefold.methods.piecewise.selection import FOLDS, SIGNS, Setting, choose_setting
 
 STEPS_PER_ROOT_ROW = 40
 
@@ -28,12 +27,14 @@ class HybridLinearSVC(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    n_groups : groups in each function, with signs +1, -1, +1, ...
+    n_groups : groups in each function.
     n_planes : planes that compete in each group.
     alpha : the weight of the penalty, on standardised features.
         It and `n_groups` are chosen on held-out training rows where they are "auto".
     penalty : "l2", or "l1" for planes with few features.
     n_steps : steps of the optimiser; "auto" is 40 times the square root of the number of rows.
+    signs : "alternating" gives the groups +1, -1, +1, ... "same" is the paper's plain sum, which
+        is convex; held-out training rows decide on which side of it the class lies.
 
     Attributes
     ----------
@@ -48,6 +49,8 @@ class HybridLinearSVC(ClassifierMixin, BaseEstimator):
     ['a', 'b']
     """
 
+    signs = "alternating"  # for saved models that lack it
+
     def __init__(
         self,
         n_groups: int | str = "auto",
@@ -56,6 +59,7 @@ class HybridLinearSVC(ClassifierMixin, BaseEstimator):
         penalty: str = "l2",
         n_steps: int | str = "auto",
         random_state: Any = None,
+        signs: str = "alternating",
     ) -> None:
         self.n_groups = n_groups
         self.n_planes = n_planes
@@ -63,6 +67,7 @@ class HybridLinearSVC(ClassifierMixin, BaseEstimator):
         self.penalty = penalty
         self.n_steps = n_steps
         self.random_state = random_state
+        self.signs = signs
 
     def fit(
         self,
@@ -74,12 +79,13 @@ class HybridLinearSVC(ClassifierMixin, BaseEstimator):
         criterion: Criterion | None = None,
     ) -> Self:
         """The inner folds keep `groups` whole and follow `order`; `criterion` judges on them."""
-        if self.penalty not in ("l1", "l2"):
-            raise ValueError(f"penalty must be 'l1' or 'l2', not {self.penalty!r}")
-        require_count(n_planes=self.n_planes)
-        alpha = self._unless_auto("alpha", Real, 0)
-        n_groups = self._unless_auto("n_groups", Integral, 1)
-        n_steps = self._unless_auto("n_steps", Integral, 1)
+        require_choice(("l1", "l2"), penalty=self.penalty)
+        require_choice(SIGNS, signs=self.signs)
+        given = unless_auto(alpha=self.alpha, n_groups=self.n_groups, n_steps=self.n_steps)
+        require_between(0, np.inf, **unless_auto(alpha=self.alpha))
+        require_count(
+            n_planes=self.n_planes, **unless_auto(n_groups=self.n_groups, n_steps=self.n_steps)
+        )
         X, y = validate_data(self, X, y, dtype=np.float64, order="C")
         self.classes_, codes = encode_labels(y)
         seed = check_random_state(self.random_state).randint(2**31)
@@ -94,25 +100,39 @@ class HybridLinearSVC(ClassifierMixin, BaseEstimator):
         positives = [1] if len(self.classes_) == 2 else range(len(self.classes_))
         targets = np.where(codes[:, None] == positives, 1, -1).astype(np.float32)
 
-        def train(part: np.ndarray, alpha: float, n_groups: int) -> np.ndarray:
-            n_weights = len(positives) * n_groups * self.n_planes * X.shape[1]
+        def train(part: np.ndarray, setting: Setting) -> tuple[np.ndarray, np.ndarray]:
+            n_weights = len(positives) * setting.n_groups * self.n_planes * X.shape[1]
             require_memory(24 * n_weights, f"a hybrid SVM with {n_weights:,} weights")
-            l1, l2 = (float(alpha), 0.0) if self.penalty == "l1" else (0.0, float(alpha))
-            steps = n_steps or int(STEPS_PER_ROOT_ROW * np.sqrt(len(part)))
-            size = (n_groups, self.n_planes)
-            return training.train(rows[part], targets[part], size, l1, l2, steps, seed)
+            weights = training.group_weights(setting.n_groups, setting.signs)
+            planes = training.train(
+                rows[part],
+                targets[part],
+                weights,
+                self.n_planes,
+                l1=float(setting.alpha) if self.penalty == "l1" else 0.0,
+                l2=float(setting.alpha) if self.penalty == "l2" else 0.0,
+                n_steps=given.get("n_steps", int(STEPS_PER_ROOT_ROW * np.sqrt(len(part)))),
+                seed=seed,
+            )
+            return planes, weights
 
-        def trial(fold: Fold, alpha: float, n_groups: int) -> np.ndarray:
-            return training.outputs(train(fold[0], alpha, n_groups), rows[fold[1]])
+        def trial(fold: Fold, setting: Setting) -> np.ndarray:
+            return training.outputs(*train(fold[0], setting), rows[fold[1]])
 
-        folds = inner_folds(codes, FOLDS, seed, groups, order)
-        self.alpha_, self.n_groups_ = choose_setting(
-            trial, codes, folds, alpha, n_groups, unless_probabilities(criterion)
+        setting = choose_setting(
+            trial,
+            codes,
+            inner_folds(codes, FOLDS, seed, groups, order),
+            alpha=given.get("alpha"),
+            n_groups=given.get("n_groups"),
+            signs=self.signs,
+            criterion=unless_probabilities(criterion),
         )
-        planes = train(np.arange(len(X)), self.alpha_, self.n_groups_)
+        self.alpha_, self.n_groups_ = setting.alpha, setting.n_groups
+        planes, weights = train(np.arange(len(X)), setting)
         if basis is not None:
             planes = np.concatenate([planes[..., :-1] @ basis.T, planes[..., -1:]], axis=-1)
-        self._keep(planes)
+        self._keep(planes, weights)
         # Compile now, so that the first prediction is as quick as the rest.
         folded_outputs(X[:1], self.mean_, self.factor_, self.folded_, self.signs_)
         return self
@@ -129,18 +149,10 @@ class HybridLinearSVC(ClassifierMixin, BaseEstimator):
         scores = self.decision_function(X)
         return self.classes_.take(scores > 0 if scores.ndim == 1 else scores.argmax(axis=1))
 
-    def _unless_auto(self, name: str, kind: Any, least: int) -> Any:
-        if (value := getattr(self, name)) == "auto":
-            return None
-        if not (isinstance(value, kind) and least <= value < np.inf):
-            raise ValueError(f"{name} must be 'auto' or a number from {least} up, not {value!r}")
-        return value
-
-    def _keep(self, planes: np.ndarray) -> None:
-        weights = training.group_weights(self.n_groups_)
+    def _keep(self, planes: np.ndarray, weights: np.ndarray) -> None:
         self.signs_ = np.sign(weights).astype(np.float32)
-        self.coef_ = planes[..., :-1] * self.factor_ * weights[0]
-        offsets = planes[..., -1] * weights[0] * training.CONSTANT
+        self.coef_ = planes[..., :-1] * self.factor_ * abs(weights[0])
+        offsets = planes[..., -1] * abs(weights[0]) * training.CONSTANT
         self.intercept_ = offsets - self.coef_ @ self.mean_
         self.folded_ = fold_planes(planes, weights)
 

@@ -16,15 +16,17 @@ STARTING_SPREAD = 0.5
 CONSTANT = 0.35
 
 
-def group_weights(n_groups: int) -> np.ndarray:
-    """Alternating signs, scaled so that a penalty means the same for any number of groups."""
-    return np.resize([1.0, -1.0], n_groups) / np.sqrt(n_groups)
+def group_weights(n_groups: int, signs: tuple[int, ...]) -> np.ndarray:
+    """`signs` repeated, and scaled so that a penalty means the same for any number of groups."""
+    return np.resize(signs, n_groups) / np.sqrt(n_groups)
 
 
 def train(
     rows: np.ndarray,
     targets: np.ndarray,
-    size: tuple[int, int],
+    weights: np.ndarray,
+    n_planes: int,
+    *,
     l1: float,
     l2: float,
     n_steps: int,
@@ -32,9 +34,9 @@ def train(
 ) -> np.ndarray:
     """Planes for `rows`, which end in CONSTANT, and `targets` (rows, outputs) of +1 and -1."""
     rng = np.random.default_rng(seed)
-    shape = (targets.shape[1], *size, rows.shape[1])
+    shape = (targets.shape[1], len(weights), n_planes, rows.shape[1])
     flat = _planes_through_rows(rows, int(np.prod(shape[:-1])), rng)
-    planes, weights = flat.reshape(shape), group_weights(size[0]).astype(rows.dtype)
+    planes, weights = flat.reshape(shape), weights.astype(rows.dtype)
     momentum, mean_square = np.zeros_like(flat), np.zeros(len(flat), rows.dtype)
     batches: list[np.ndarray] = []
     for step in range(n_steps):
@@ -49,9 +51,9 @@ def train(
     return planes
 
 
-def outputs(planes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def outputs(planes: np.ndarray, weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """(rows, outputs): the signed sums of maxima."""
-    weights = group_weights(planes.shape[1]).astype(rows.dtype)
+    weights = weights.astype(rows.dtype)
     parts = np.array_split(rows, 1 + len(rows) // BATCH_ROWS)
     return np.hstack([weights @ _scores(planes, part).max(axis=2) for part in parts]).T
 
