@@ -1,45 +1,56 @@
-"""Accuracy by labelled rows per class, with every method scaled and tuned as in the study."""
+"""UMGLSRM against LinearSVC on text, both with their defaults, on the same half splits.
 
-from dataclasses import replace
+python benchmarks/multiview_accuracy.py [3-sources.mat]
+
+The optional file is data/3-sources.mat in the GitHub repository zskong/Multi-view-data.
+"""
+
+import sys
+from collections.abc import Iterator
 
 import numpy as np
-from common import accuracy_of, downloaded, evaluate, print_table
+from common import downloaded, print_table
+from scipy import sparse
+from scipy.io import loadmat
+from sklearn.svm import LinearSVC
 
+from samefold import UMGLSRM
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.sources import corel, mfeat, reuters
-from samefold.features.image_views import VIEWS, image_views
+from samefold.datasets.sources import reuters
+from samefold.features.matrices import canonical
+from samefold.features.scaling import Scaler
+from samefold.methods.folds import per_class
 
-METHODS = ("umglsrm", "mvu", "mvml", "usvm", "pairwise_svm", "rbf_svm")
-SIZES = (5, 10, 20, 35, 0.5)
-REPEATS = 10
-
-
-def corel_views() -> Dataset:
-    images = corel.load(downloaded("corel1000"))
-    X = image_views(images.X, images.image_shape)
-    return replace(images, X=X, views=VIEWS, image_shape=None)
+REPEATS = 5
 
 
-def row(name: str, dataset: Dataset, scale: str, size: float) -> list[str]:
-    split = {"kind": "per_class", "train": size, "repeats": REPEATS}
-    accuracy = {
-        method: 100
-        * np.array([accuracy_of(r) for r in evaluate(method, dataset, split, scale=scale)])
-        for method in METHODS
-    }
-    gains = accuracy["umglsrm"] - accuracy["mvu"]
-    gain = f"{gains.mean():+.2f} ± {gains.std(ddof=1) / np.sqrt(REPEATS):.2f}"
-    means = [f"{values.mean():.2f}" for values in accuracy.values()]
-    return [name, "half" if size < 1 else str(size), *means, gain]
+def three_sources(path: str) -> Dataset:
+    variables = loadmat(path)
+    views = [sparse.csr_array(view) for view in variables["X"].ravel()]
+    widths = {f"source{number}": view.shape[1] for number, view in enumerate(views, 1)}
+    return Dataset(sparse.hstack(views, format="csr"), variables["Y"].ravel(), views=widths)
+
+
+def accuracies(data: Dataset, weighted_views: list[int] | None, seed: int) -> list[float]:
+    y = data.class_codes()
+    train, test = per_class(y, 0.5, seed)
+    X = canonical(Scaler("tfidf", weighted_views).fit(data.X[train]).transform(data.X))
+    models = [UMGLSRM(data.widths), UMGLSRM(data.widths, correct_imbalance=False), LinearSVC()]
+    return [100 * model.fit(X[train], y[train]).score(X[test], y[test]) for model in models]
+
+
+def rows(name: str, data: Dataset) -> Iterator[list[str]]:
+    for weighting, views in {"each view": data.widths, "joined views": None}.items():
+        found = np.array([accuracies(data, views, seed) for seed in range(REPEATS)])
+        gains = found[:, 0] - found[:, -1]
+        gain = f"{gains.mean():+.1f} ± {gains.std(ddof=1) / np.sqrt(REPEATS):.1f}"
+        yield [name, weighting, *(f"{mean:.1f}" for mean in found.mean(axis=0)), gain]
 
 
 if __name__ == "__main__":
-    datasets = [
-        ("Mfeat", mfeat.load(downloaded("mvlearn")), "views"),
-        ("Reuters", reuters.load(downloaded("reuters1200")), "tfidf"),
-        ("Corel", corel_views(), "views"),
-    ]
+    datasets = {"3-Sources": three_sources(sys.argv[1])} if len(sys.argv) > 1 else {}
+    datasets["Reuters"] = reuters.load(downloaded("reuters1200"))
     print_table(
-        ["Data", "Rows per class", *METHODS, "umglsrm − mvu"],
-        (row(*dataset, size) for dataset in datasets for size in SIZES),
+        ["Data", "TF-IDF of", "UMGLSRM", "Uncorrected", "LinearSVC", "UMGLSRM − LinearSVC"],
+        (row for name, data in datasets.items() for row in rows(name, data)),
     )

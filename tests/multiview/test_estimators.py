@@ -111,7 +111,7 @@ def test_a_bad_view_is_named(estimator, views, rows, message):
 
 @pytest.mark.parametrize(
     "setting",
-    [{"c": 0}, {"mu": -1}, {"coupling": 0}, {"n_regions": -1}, {"n_regions": []}, {"form": "x"}],
+    [{"c": 0}, {"mu": -1}, {"coupling": -1}, {"n_regions": -1}, {"n_regions": []}, {"form": "x"}],
 )
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(InputError, match=f"^{next(iter(setting))} must"):
@@ -148,6 +148,41 @@ def test_regions_are_chosen_only_where_they_help():
     assert model.n_regions_ > 0
     assert model.score(rows[200:], crossed[200:]) > 0.95
     assert UMGLSRM().fit(rows, corner % 2).n_regions_ == 0
+
+
+@pytest.mark.parametrize("factor", [1e-3, 1e3])
+def test_the_default_penalty_follows_the_scale_of_the_rows(factor):
+    rows = Scaler("views", [4, 9]).fit(X).transform(X)
+    model = UMGLSRM([4, 9], n_regions=3, scale="none", tol=1e-7)
+    usual = model.fit(rows, Y).pair_margins(rows)
+    assert model.spread_ == pytest.approx(1)
+    rescaled = model.fit(factor * rows, Y).pair_margins(factor * rows)
+    np.testing.assert_allclose(rescaled, usual, atol=1e-4)
+
+
+def test_rows_of_unit_length_over_all_views_are_not_weighted_again():
+    counts, y = documents()
+    weighted = Scaler("tfidf").fit(counts).transform(counts)
+    assert UMGLSRM([150, 150], n_regions=0).fit(weighted, y).scaler_.kind == "none"
+
+
+def test_the_correction_centres_new_rows_of_unequal_classes_in_many_dimensions():
+    rng = np.random.default_rng(0)
+    y = np.repeat([0, 1, 0, 1], [40, 8, 300, 300])
+    rows = rng.normal(size=(len(y), 2000)) + 0.2 * y[:, None]
+    plain, corrected = (
+        UMGLSRM([1000, 1000], n_regions=0, correct_imbalance=correct).fit(rows[:48], y[:48])
+        for correct in (False, True)
+    )
+    assert plain.score(rows[48:], y[48:]) < 0.6
+    assert corrected.score(rows[48:], y[48:]) > 0.9
+    lean = [model.decision_function(rows[48:]).mean() for model in (plain, corrected)]
+    assert abs(lean[1]) < 0.1 * abs(lean[0])
+
+
+def test_the_correction_leaves_the_larger_class_to_win_where_columns_say_nothing():
+    rows, y = np.random.default_rng(0).normal(size=(300, 4)), np.arange(300) % 10 == 0
+    assert not UMGLSRM().fit(rows, y).predict(rows).any()
 
 
 def test_the_universum_sees_no_validation_row_or_group(monkeypatch):

@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.store import load_dataset, save_dataset
+from samefold.datasets.extraction import extract
 from samefold.errors import InputError
 from samefold.features.image_views import VIEWS, image_views
-from samefold.tasks.extract_image_views import extract_image_views
 
 
 def views_of(image):
@@ -52,15 +51,11 @@ def test_unfit_images_are_refused(image):
         views_of(image)
 
 
-def test_the_step_turns_images_into_a_multi_view_dataset(tmp_path):
+def test_extraction_turns_images_into_a_multi_view_dataset():
     X, y = np.random.default_rng(0).random((4, 48)), np.array(list("abab"))
-    images, table, output = (tmp_path / f"{name}.h5" for name in ("images", "table", "views"))
-    save_dataset(images, Dataset(X, y, image_shape=(4, 4, 3), groups=np.array(list("ppqq"))))
-    extract_image_views(str(images), str(output))
-    dataset = load_dataset(output)
+    images = Dataset(X, y, image_shape=(4, 4, 3), groups=np.array(list("ppqq")))
+    dataset = extract(images, "image_views")
     assert (dataset.views, dataset.default_scale) == (VIEWS, "views")
     assert dataset.groups.tolist() == list("ppqq")
-
-    save_dataset(table, Dataset(X, y))
     with pytest.raises(InputError, match="needs images"):
-        extract_image_views(str(table), str(output))
+        extract(Dataset(X, y), "image_views")

@@ -7,12 +7,13 @@ import pytest
 from scipy import linalg, optimize, sparse
 from sklearn.svm import LinearSVC
 
-from samefold import UMGLSRM
+from samefold import UMGLSRM, UniversumSVC
 from samefold.methods.multiview import objective
 from samefold.methods.multiview.rademacher import rademacher_complexity
 
 WIDTHS = [3, 2]
 SETTINGS = {"c": 0.7, "mu": 1.3, "gamma": 0.4, "coupling": 2.0, "scale": "none", "tol": 1e-9}
+SETTINGS["correct_imbalance"] = False  # it moves the biases away from the optimum
 
 
 def blobs(sizes=(9, 6), width=5, seed=0):
@@ -72,16 +73,26 @@ class Explicit:
         return t @ self.Q @ t + shortfall @ shortfall, 2 * (self.Q @ t - self.A.T @ shortfall)
 
 
-@pytest.mark.parametrize("n_regions", [0, 2, 6])
-def test_every_pair_matches_bfgs_on_the_written_objective(n_regions):
+@pytest.mark.parametrize(("n_regions", "coupling"), [(0, 2), (2, 2), (6, 2), (2, 0)])
+def test_every_pair_matches_bfgs_on_the_written_objective(n_regions, coupling):
     X, y = blobs((9, 6, 4))
-    model = UMGLSRM(WIDTHS, n_regions=n_regions, **SETTINGS).fit(X, y)
+    model = UMGLSRM(WIDTHS, n_regions=n_regions, **SETTINGS | {"coupling": coupling}).fit(X, y)
     for pair in range(3):
         J = Explicit(model, X, y, pair)
         best = optimize.minimize(J.value_and_gradient, np.zeros(J.size), jac=True, tol=1e-10).x
         np.testing.assert_allclose(J.fitted, best, atol=1e-5)
         np.testing.assert_allclose(model.pair_margins(J.rows)[:, pair], J.B @ best, atol=1e-5)
         assert model.penalties_[pair] == pytest.approx(best @ J.Q @ best, rel=1e-5)
+
+
+def test_without_coupling_the_global_models_are_those_of_mvu_even_beside_empty_regions():
+    X, y = blobs((9, 6, 4))
+    X += 20 * y[:, None]
+    printed = UMGLSRM(WIDTHS, n_regions=3, **SETTINGS | {"coupling": 0}).fit(X, y)
+    mvu = UMGLSRM(WIDTHS, n_regions=0, **SETTINGS).fit(X, y)
+    np.testing.assert_allclose(printed.coef_[:, 0], mvu.coef_[:, 0], atol=1e-6)
+    assert not printed.coef_[0, 1:].any(axis=1).all()
+    assert printed.score(X, y) == 1
 
 
 def test_ho_kashyap_reaches_the_same_optimum():
@@ -97,8 +108,8 @@ def test_ho_kashyap_reaches_the_same_optimum():
 def test_the_default_tolerance_is_near_the_optimum():
     X, y = blobs((40, 30))
     exact, usual = (
-        Explicit(UMGLSRM(WIDTHS, n_regions=3, scale="none", **tol).fit(X, y), X, y)
-        for tol in ({"tol": 1e-9}, {})
+        Explicit(UMGLSRM(WIDTHS, n_regions=3, **SETTINGS | {"tol": tol}).fit(X, y), X, y)
+        for tol in (1e-9, UMGLSRM().tol)
     )
     least = exact.value_and_gradient(exact.fitted)[0]
     assert exact.value_and_gradient(usual.fitted)[0] == pytest.approx(least, rel=1e-3)
@@ -150,3 +161,30 @@ def test_rademacher_complexity_matches_every_choice_of_signs(n_regions, mu):
     assert unit[0] == pytest.approx(suprema.mean(), abs=3 * suprema.std() / np.sqrt(400))
     assert unit[0] <= 2 / 10 * np.sqrt(G.trace())
     assert fitted[0] == pytest.approx(unit[0] * np.sqrt(J.fitted @ J.Q @ J.fitted))
+
+
+@pytest.mark.parametrize("universum_weight", [0, 0.5])
+def test_the_usvms_complexity_matches_a_constrained_optimiser(universum_weight):
+    X, y = blobs((5, 5))
+    model = UniversumSVC(C=2, universum_weight=universum_weight, scale="none", tol=1e-7).fit(X, y)
+    midpoints = np.column_stack([X[model.universum_].mean(axis=1), np.ones(10)])
+    signs = np.random.default_rng(3).choice([-1.0, 1.0], 10)
+
+    def penalty(w, slack):
+        return w @ w + 2 * model.C * universum_weight * slack.sum()
+
+    def complexity(budget):
+        def room(t):
+            w, slack = t[:6], t[6:]
+            tube, scores = slack + model.epsilon, midpoints @ w
+            return np.hstack([budget - penalty(w, slack), slack, tube - scores, tube + scores])
+
+        gain = signs @ (X - X.mean(axis=0))
+        limits = {"type": "ineq", "fun": room}
+        best = optimize.minimize(lambda t: -gain @ t[:5], np.zeros(16), constraints=limits)
+        return -2 * best.fun / 10
+
+    w = np.append(model.coef_[0], model.intercept_)
+    own = penalty(w, np.maximum(np.abs(midpoints @ w) - model.epsilon, 0))
+    found = rademacher_complexity(model, X, y, draws=1, random_state=3)
+    np.testing.assert_allclose(np.ravel(found), [complexity(1), complexity(own)], rtol=3e-3)

@@ -57,7 +57,8 @@ def test_in_between_points_lie_nearer_the_boundary_than_random_ones():
 def test_penalty_over_all_midpoints_has_a_closed_form():
     rows, y = X[Y != "c"], Y[Y != "c"]
     every = choose_pairs(rows, y, neighbours=len(y))
-    model = UMGLSRM(n_regions=0, c=1e-12, scale="none").fit(rows, y, universum=every)
+    model = UMGLSRM(n_regions=0, c=1e-12, scale="none", correct_imbalance=False)
+    model.fit(rows, y, universum=every)
     a, b = (model.decision_function(rows[y == label]) for label in "ab")
     mean_square = (a.var() + b.var() + (a.mean() + b.mean()) ** 2) / 4
     assert model.penalties_[0] == pytest.approx(len(y) * mean_square)

@@ -5,7 +5,6 @@ sparse. Each pair of classes gets its own points. The generators are reconstruct
 """
 
 from itertools import combinations
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from sklearn.utils.extmath import row_norms
 
 from samefold.errors import InputError, suggest
 from samefold.features.matrices import batches, squared_distances
+from samefold.features.parameters import require_count
 
 KINDS = ("cibu", "random", "in_between")
 CANDIDATES_PER_POINT = 5
@@ -35,8 +35,7 @@ def choose_pairs(
     """
     if kind not in KINDS:
         raise InputError(f"there is no Universum of kind '{kind}'. {suggest(kind, KINDS)}")
-    if not isinstance(neighbours, Integral) or neighbours < 1:
-        raise InputError(f"neighbours must be a whole number above 0, not {neighbours!r}")
+    require_count(neighbours=neighbours)
     if X.shape[0] != len(y):
         raise InputError(f"{X.shape[0]} rows do not match {len(y)} labels")
     rng = check_random_state(random_state)

@@ -1,7 +1,6 @@
 """What the Universum classifiers share: views, scaling, the Universum and the pairs' vote."""
 
-from math import isfinite
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samefold.errors import InputError
 from samefold.features.matrices import batches, canonical
+from samefold.features.parameters import require_choice, require_count
 from samefold.features.scaling import Scaler
 from samefold.features.universum import KINDS, choose_pairs
 from samefold.features.widths import check_widths
@@ -62,8 +62,9 @@ class UniversumClassifier(ClassifierMixin, BaseEstimator):
 
     def _start_fit(self, X: Any, y: Any) -> tuple[Any, np.ndarray]:
         """Check the input and fit the scaler. Return X, still unscaled, and the classes' codes."""
-        self._require_choice(scale=views.SCALES, generator=KINDS)
-        self._require_number("neighbours", whole=True)
+        require_choice(views.SCALES, scale=self.scale)
+        require_choice(KINDS, generator=self.generator)
+        require_count(neighbours=self.neighbours)
         named = None if self.views is None else views.named_widths(self.views)
         if views.is_list_of_views(X):
             X, found = views.join_views(X, list(named.values()) if named else None)
@@ -102,16 +103,3 @@ class UniversumClassifier(ClassifierMixin, BaseEstimator):
             same = pairs[first == second][0].tolist()
             raise InputError(f"the universum pair {same} joins two rows of the same class")
         return np.where((first < second)[:, None], pairs, pairs[:, ::-1]).astype(np.intp)
-
-    def _require_choice(self, **choices: tuple[str, ...]) -> None:
-        for name, valid in choices.items():
-            if (value := getattr(self, name)) not in valid:
-                raise InputError(f"{name} must be one of {valid}, not {value!r}")
-
-    def _require_number(self, *names: str, zero: bool = False, whole: bool = False) -> None:
-        for name in names:
-            value: Any = getattr(self, name)
-            is_number = isinstance(value, Integral if whole else Real) and isfinite(value)
-            if not (is_number and (value >= 0 if zero else value > 0)):
-                wanted = f"{'whole ' * whole}number {'of at least' if zero else 'above'} 0"
-                raise InputError(f"{name} must be a {wanted}, not {value!r}")

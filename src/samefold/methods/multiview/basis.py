@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
-from sklearn.utils.extmath import safe_sparse_dot
+from scipy import sparse
 
+from samefold.features.principal_axes import PrincipalAxes, gram_eigenpairs
 from samefold.limits import require_memory
 
 FORMS = ("auto", "primal", "dual")
@@ -51,22 +51,15 @@ class Basis:
         return mean
 
     def _from_rows(self, X: Any) -> np.ndarray:
-        self._move_origin(X)
-        gram = safe_sparse_dot(X, X.T, dense_output=True)
-        rounding = len(gram) * np.finfo(float).eps * gram.trace()
-        gram -= gram.mean(axis=0)
-        gram -= gram.mean(axis=1, keepdims=True)
-        values, vectors = linalg.eigh(gram, driver="evd")
-        kept = values > rounding
-        lengths, vectors = np.sqrt(values[kept]), vectors[:, kept]
-        vectors -= vectors.mean(axis=0)  # so that it does not matter whether X is centred
-        self._factors = [(vectors / lengths).T, X]
-        return vectors * lengths
+        found = PrincipalAxes(X)
+        # Kept as two factors, the axes of a sparse view need not be filled.
+        self._factors = [(found.scores / found.sums_of_squares).T, X]
+        return found.scores
 
     def _from_columns(self, X: Any) -> np.ndarray:
         if sparse.issparse(X):
             X = X.toarray() - self._move_origin(X)
-        axes = linalg.eigh(X.T @ X, driver="evd")[1]
+        axes = gram_eigenpairs(X)[1]
         self._factors = [axes.T]
         return X @ axes
 

@@ -28,6 +28,7 @@ class Penalties:
     mu: float
     gamma: float
     coupling: float
+    spread: float = 1.0  # multiplies the squared weights, in the ridge and in the coupling
 
 
 class Objective:
@@ -53,12 +54,12 @@ class Objective:
             slots.pair * n_models + slots.model, slots.counted, len(pairs) * n_models
         )
         shares = in_region.reshape(-1, n_models, 1) / self.n_rows[:, None, None]
-        column_penalty = np.ones(design.width)
-        column_penalty[design.biases] = BIAS_PENALTY
-        self._ridge = penalties.c * shares * column_penalty
-        self._coupling = penalties.coupling
+        ridges, couplings = np.full((2, design.width), penalties.spread)
+        ridges[design.biases], couplings[design.biases] = BIAS_PENALTY, 1
+        self._ridge = penalties.c * shares * ridges
+        self._coupling = penalties.coupling * couplings
         differences = np.column_stack([-np.ones(n_models - 1), np.eye(n_models - 1)])
-        self._ties = penalties.coupling * differences.T @ differences
+        self._ties = differences.T @ differences
         self._agreement = penalties.gamma * (slots.model == 0)
         self._universum = self._universum_form(penalties.mu)
 
@@ -66,7 +67,7 @@ class Objective:
         """A copy that is twice as fast, for finding directions, which need not be exact."""
         single = copy(self)
         single._blocks = self.design.single_blocks
-        for name in ("_means", "_ridge", "_ties", "_agreement", "_universum"):
+        for name in ("_means", "_ridge", "_coupling", "_ties", "_agreement", "_universum"):
             setattr(single, name, getattr(self, name).astype(np.float32))
         return single
 
@@ -95,8 +96,8 @@ class Objective:
     def penalise_parameters(self, parameters: np.ndarray) -> np.ndarray:
         """The ridge and the ties between local and global models: Q's first part."""
         penalised = self._ridge * parameters
-        if self.shape[1] > 1:
-            penalised += self._ties @ parameters
+        if self.shape[1] > 1 and self._coupling.any():
+            penalised += self._coupling * (self._ties @ parameters)
         return penalised
 
     def penalise_scores(self, scores: np.ndarray) -> np.ndarray:
@@ -118,7 +119,8 @@ class Objective:
         centred = squares - self._means * (2 * sums - self._means * self._spread_biases(sums))
         # The floor guards against cancellation.
         diagonal = np.maximum(centred, 1e-6 * squares) + self._ridge
-        if self.shape[1] == 1:
+        if self.shape[1] == 1 or not self._coupling.any():
+            diagonal[diagonal == 0] = 1  # the model of an empty region, which stays at zero
             return lambda residual: residual / diagonal
         local = 1 / (diagonal[:, 1:] + self._coupling)
         pull = self._coupling * local

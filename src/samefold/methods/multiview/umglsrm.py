@@ -10,6 +10,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import row_norms
 
 from samefold.errors import InputError
+from samefold.features.parameters import (
+    require_between,
+    require_choice,
+    require_count,
+    require_positive,
+    unless_auto,
+)
 from samefold.features.scaling import Scaler
 from samefold.limits import require_memory
 from samefold.methods.folds import Fold, inner_folds
@@ -19,9 +26,11 @@ from samefold.methods.multiview.basis import FORMS
 from samefold.methods.multiview.design import Design
 from samefold.methods.multiview.newton import minimise
 from samefold.methods.multiview.objective import Penalties, objectives
+from samefold.methods.multiview.scatter import imbalance_shifts, total_variance
 from samefold.methods.multiview.views import spans
 from samefold.methods.outputs import Criterion, unless_probabilities
 
+AUTO_C = 1.0
 FOLDS = 3
 ENOUGH_VALIDATION_ROWS = 1000
 # More regions must beat fewer by some standard errors. With few labels they seldom help and can do
@@ -37,12 +46,14 @@ class Solution:
     coef: np.ndarray
     intercept: np.ndarray
     penalties: np.ndarray
+    spread: float
     n_steps: int
 
 
 class UMGLSRM(UniversumClassifier):
     """For each pair of classes and each view, a global linear model and one for each region.
 
+    The paper's method is `n_regions=2, coupling=0, correct_imbalance=False`.
     `n_regions=0` gives MVU; with `mu=0` too, MVML. `mu=0` on a single view gives GLSRM.
 
     Parameters
@@ -51,10 +62,13 @@ class UMGLSRM(UniversumClassifier):
         a list of matrices, one for each view.
     n_regions : the number of k-means regions with local models, or a list to choose from on
         the training rows. More regions must be clearly better than fewer to be chosen.
-    c : weight of the ridge penalty.
+    c : weight of the ridge penalty. "auto" is 1, and makes both it and `coupling` relative to
+        the views' mean total variance, so that multiplying X by a constant changes nothing.
     mu : weight of the squared scores of Universum points.
     gamma : weight of the disagreement between the views' global models.
     coupling : weight of the squared distance between local and global models (λ).
+    correct_imbalance : move each boundary to undo its lean towards the larger class, which is
+        strong where columns outnumber rows, as in text.
     generator, neighbours : how the Universum is made; see `features.universum.choose_pairs`.
     scale : "views", "standard", "tfidf" or "none". "auto" takes tf-idf for sparse counts, nothing
         for rows of unit length, and otherwise "views".
@@ -71,21 +85,27 @@ class UMGLSRM(UniversumClassifier):
     coef_ : (n_pairs, 1 + n_regions_, n_features) on `scaled(X)`; the global model comes first.
     intercept_ : (n_pairs, 1 + n_regions_, n_views).
     penalties_ : each pair's objective without its hinge loss.
+    spread_ : the views' mean total variance if `c` is "auto", and otherwise 1.
 
     >>> X = [[0, 10], [1, 12], [4, 30], [5, 31]]
     >>> UMGLSRM(views=[1, 1]).fit(X, list("aabb")).predict([[4, 28]]).tolist()
     ['b']
     """
 
+    # For saved models that lack these attributes.
+    correct_imbalance = False
+    spread_ = 1.0
+
     def __init__(
         self,
         views: Any = None,
         *,
         n_regions: Any = (0, 3, 8),
-        c: float = 1.0,
+        c: float | str = "auto",
         mu: float = 1.0,
         gamma: float = 0.1,
         coupling: float = 3.0,
+        correct_imbalance: bool = True,
         generator: str = "cibu",
         neighbours: int = 3,
         scale: str = "auto",
@@ -100,6 +120,7 @@ class UMGLSRM(UniversumClassifier):
         self.mu = mu
         self.gamma = gamma
         self.coupling = coupling
+        self.correct_imbalance = correct_imbalance
         self.generator = generator
         self.neighbours = neighbours
         self.scale = scale
@@ -119,10 +140,10 @@ class UMGLSRM(UniversumClassifier):
         criterion: Criterion | None = None,
     ) -> Self:
         """`universum` replaces the generated pairs. Validation always generates its own."""
-        self._require_number("c", "coupling", "tol")
-        self._require_number("mu", "gamma", zero=True)
-        self._require_number("max_iter", whole=True)
-        self._require_choice(form=FORMS)
+        require_positive(tol=self.tol, **unless_auto(c=self.c))
+        require_between(0, np.inf, mu=self.mu, gamma=self.gamma, coupling=self.coupling)
+        require_count(max_iter=self.max_iter)
+        require_choice(FORMS, form=self.form)
         candidates = self._candidates()
         X, codes = self._start_fit(X, y)
         seed = self._draw_seed()
@@ -144,22 +165,20 @@ class UMGLSRM(UniversumClassifier):
         self.centres_, self.n_regions_ = solution.centres, len(solution.centres)
         self.coef_, self.intercept_ = solution.coef, solution.intercept
         self.penalties_, self.n_iter_ = solution.penalties, solution.n_steps
+        self.spread_ = solution.spread
         return self
 
-    def penalty_weights(self) -> Penalties:
-        return Penalties(self.c, self.mu, self.gamma, self.coupling)
+    def penalty_weights(self, spread: float) -> Penalties:
+        c = AUTO_C if self.c == "auto" else float(self.c)
+        return Penalties(c, mu=self.mu, gamma=self.gamma, coupling=self.coupling, spread=spread)
 
     def _margins(self, X: Any) -> np.ndarray:
         return _margins(X, self.centres_, self.coef_, self.intercept_)
 
     def _candidates(self) -> list[int]:
         given = np.array(self.n_regions, object).ravel().tolist()
-        if not given or not all(
-            isinstance(count, int | np.integer) and count >= 0 for count in given
-        ):
-            raise InputError(
-                f"n_regions must be a whole number from 0, or a list of them: {self.n_regions!r}"
-            )
+        for count in given or [self.n_regions]:
+            require_count(0, n_regions=count)
         return sorted({int(count) for count in given})
 
     def _validate(
@@ -191,7 +210,8 @@ class UMGLSRM(UniversumClassifier):
         require_memory(8 * np.prod(shape) * X.shape[1], f"a model for each of {shape[0]} pairs")
         coef, intercept = np.empty((*shape, X.shape[1])), np.empty((*shape, len(self.views_)))
         penalties, most_steps = np.empty(shape[0]), 0
-        weights = self.penalty_weights()
+        spread = total_variance(X) / len(self.views_) if self.c == "auto" else 1.0
+        weights = self.penalty_weights(spread)
         for objective in objectives(design, affinities(X, centres), universum, weights):
             batch = objective.batch
             parameters, penalties[batch], n_steps = minimise(objective, self.tol, self.max_iter)
@@ -201,7 +221,11 @@ class UMGLSRM(UniversumClassifier):
                 w, b = design.bases[view].to_model(models[:, design.spans[view]])
                 coef[batch, :, columns] = w.reshape(len(parameters), shape[1], -1)
                 intercept[batch, :, view] = b.reshape(len(parameters), -1)
-        return Solution(centres, coef, intercept, penalties, most_steps)
+        if self.correct_imbalance:
+            offsets = intercept[:, 0].sum(axis=1)
+            shifts = imbalance_shifts(X, design.codes, self.pairs_, coef[:, 0], offsets)
+            intercept += shifts[:, None, None] / len(self.views_)
+        return Solution(centres, coef, intercept, penalties, spread=spread, n_steps=most_steps)
 
 
 def _choose(truth: np.ndarray, scores: np.ndarray, n_rows: int, criterion: Criterion | None) -> int:
@@ -253,7 +277,7 @@ def _find_centres(X: Any, n_regions: int, seed: int) -> np.ndarray:
     # Documents that share no word with any start are equally far from all. Rounding must not
     # decide their regions, or dense and sparse storage would give different models.
     starts *= 1 + 1e-9 * np.arange(len(starts))[:, None]
-    # With too few distinct rows, some regions stay empty. Their models follow the global one.
+    # With too few distinct rows, some regions stay empty. They answer as the global model.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return KMeans(len(starts), init=starts, n_init=1).fit(X).cluster_centers_
 

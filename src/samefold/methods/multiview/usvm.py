@@ -13,11 +13,18 @@ from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.svm import LinearSVC
-from sklearn.utils.extmath import row_norms, safe_sparse_dot
+from sklearn.utils.extmath import safe_sparse_dot
 
 from samefold.features.matrices import batches, canonical
+from samefold.features.parameters import (
+    require_between,
+    require_choice,
+    require_count,
+    require_positive,
+)
 from samefold.limits import require_memory
 from samefold.methods.multiview.base import BLOCK_VALUES, UniversumClassifier
+from samefold.methods.multiview.scatter import total_variance
 from samefold.methods.multiview.usvm_dual import solve_dual
 from samefold.methods.outputs import Needs, output_of
 
@@ -121,19 +128,19 @@ class UniversumSVC(UniversumClassifier):
         X, codes = self._start_fit(X, y)
         X = self.scaler_.transform(X)
         self.universum_ = self._universum(X, codes, self._draw_seed(), universum)
-        return X, list(_points_by_pair(codes, self.pairs_, self.universum_))
+        return X, list(points_by_pair(codes, self.pairs_, self.universum_))
 
     def _reset(self, X: Any) -> None:
-        self._require_number("C", "epsilon", "gamma_factor", "tol")
-        self._require_number("universum_weight", zero=True)
-        self._require_number("max_iter", whole=True)
-        self._require_choice(kernel=("linear", "rbf"))
+        require_positive(
+            C=self.C, epsilon=self.epsilon, gamma_factor=self.gamma_factor, tol=self.tol
+        )
+        require_between(0, np.inf, universum_weight=self.universum_weight)
+        require_count(max_iter=self.max_iter)
+        require_choice(("linear", "rbf"), kernel=self.kernel)
         if self.gamma == "scale":
-            mean = X.mean(axis=0)
-            spread = row_norms(X, squared=True).mean() - mean @ mean
-            self.gamma_ = self.gamma_factor / (spread if spread > 0 else 1)
+            self.gamma_ = self.gamma_factor / total_variance(X)
         else:
-            self._require_number("gamma")
+            require_positive(gamma=self.gamma)
             self.gamma_ = self.gamma_factor * float(self.gamma)
         self.intercept_, self.n_iter_ = np.empty(len(self.pairs_)), 0
         if self.kernel == "linear":
@@ -220,9 +227,7 @@ def _fit_together(models: list[UniversumSVC], X: Any, pairs: list[Points]) -> No
                 model._fit_kernel(pair, rows, points, kernel, squared_radii)
 
 
-def _points_by_pair(
-    codes: np.ndarray, pairs: np.ndarray, universum: np.ndarray
-) -> Iterator[Points]:
+def points_by_pair(codes: np.ndarray, pairs: np.ndarray, universum: np.ndarray) -> Iterator[Points]:
     first_classes, second_classes = codes[universum].T
     for first, second in pairs:
         rows = np.flatnonzero((codes == first) | (codes == second))

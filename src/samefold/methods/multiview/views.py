@@ -60,12 +60,16 @@ def choose_scale(X: Any, widths: list[int]) -> str:
     The choice depends on the values, not on whether they are stored as a sparse matrix.
     """
     lengths = np.array([row_norms(X[:, columns]) for columns in spans(widths)])
-    if np.allclose(lengths[lengths > 0], 1, atol=1e-4):
+    if _are_unit(lengths) or _are_unit(np.linalg.norm(lengths, axis=0)):
         return "none"
     if (X != 0).sum() > MAX_TEXT_DENSITY * X.shape[0] * X.shape[1] or X.min() < 0:
         return "views"
     used = np.asarray(X.sum(axis=0)).ravel() > 0
     return "none" if np.allclose(Scaler("views", widths).fit(X).factor_[used], 1) else "tfidf"
+
+
+def _are_unit(lengths: np.ndarray) -> bool:
+    return np.allclose(lengths[lengths > 0], 1, atol=1e-4)
 
 
 def spans(widths: list[int]) -> list[slice]:
