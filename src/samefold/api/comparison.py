@@ -38,14 +38,14 @@ from samefold.evaluation.records import Record, empty_record
 from samefold.evaluation.refitting import ALL_ROWS, refit_and_save
 from samefold.evaluation.saved_model import describe_model
 from samefold.evaluation.scoring import DataSummary, Series, score_study
-from samefold.settings.conditions import Condition, Seeds, conditions_of
+from samefold.settings.conditions import Condition, Seeds, conditions_by_fit, conditions_of
 from samefold.settings.data import DatasetSettings
 from samefold.settings.description import Splitter, describe_study, positive_code
 from samefold.settings.fits import fit_settings
 from samefold.settings.loading import load_configuration
 from samefold.settings.methods import MethodSettings
 from samefold.settings.parsing import validate
-from samefold.settings.studies import StudySettings
+from samefold.settings.studies import Noise, StudySettings
 
 PLACE = Path("compare")  # stands for the settings file in messages
 SEED_NAME = "data"  # as in the study files that the command `compare` writes
@@ -159,7 +159,16 @@ class Comparison:
             task for on_one_split in zip(*tasks.values(), strict=True) for task in on_one_split
         ]
         finished = run_tasks(queue, jobs, self.study.timeout, progress)
-        records = {series: finished[i :: len(tasks)] for i, series in enumerate(tasks)}
+        fits = {series: finished[i :: len(tasks)] for i, series in enumerate(tasks)}
+        records = {
+            Series(self.name, condition.name, method): [
+                record.on_test_data(version)
+                for record in fits[Series(self.name, fitted.name, method)]
+            ]
+            for fitted, served in conditions_by_fit(self.study)
+            for version, condition in enumerate(served)
+            for method in self.methods
+        }
 
         description = describe_study(
             self.name,
@@ -188,26 +197,33 @@ class Comparison:
         if self._takes_frame(method):
             message = "a pipeline that picks columns of a data frame cannot be saved here"
             return empty_record(ALL_ROWS, status="failed", message=message)
-        condition = conditions_of(self.study)[0]
+        condition = conditions_by_fit(self.study)[0][0]
         description = describe_model(results.study, self.name, method, self.dataset, None)
         with like_a_job():
-            fitter = self._fitter(method, condition, self._under(condition))
+            dataset = self._under(condition, condition.noise.of_features("train"))
+            fitter = self._fitter(method, condition, dataset, [])
             return refit_and_save(lambda: fitter, description, file)
 
     def _tasks(self) -> dict[Series, list[Task]]:
         tasks, modules = {}, users_modules()
-        for condition in conditions_of(self.study):
-            dataset, splits = self._under(condition), self._divisions[condition.train_size].splits
+        for condition, served in conditions_by_fit(self.study):
+            trained = condition.noise.of_features("train")
+            noises = [one.noise.of_features("test") for one in served]
+            dataset = self._under(condition, trained)
+            tested = [] if noises == [trained] else [self._under(condition, n) for n in noises]
+            splits = self._divisions[condition.train_size].splits
             for method in self.methods:
-                fitter = self._fitter(method, condition, dataset)
+                fitter = self._fitter(method, condition, dataset, tested)
                 no_rows = fitter.dataset.take(np.arange(0))
-                frozen = freeze(replace(fitter, dataset=no_rows), method, modules)
+                frozen = freeze(replace(fitter, dataset=no_rows, tested=[]), method, modules)
                 series = Series(self.name, condition.name, method)
-                tasks[series] = [Task(frozen, fitter.dataset, split) for split in splits]
+                tasks[series] = [
+                    Task(frozen, fitter.dataset, fitter.tested, split) for split in splits
+                ]
         return tasks
 
-    def _under(self, condition: Condition) -> Dataset:
-        noisy = with_noise(self.dataset, condition.noise, self.seeds.noise(condition.noise))
+    def _under(self, condition: Condition, noise: Noise) -> Dataset:
+        noisy = with_noise(self.dataset, noise, self.seeds.noise(noise))
         return self._divisions[condition.train_size].applied_to(noisy)
 
     @cached_property
@@ -223,7 +239,9 @@ class Comparison:
             for size, split in splits.items()
         }
 
-    def _fitter(self, name: str, condition: Condition, dataset: Dataset) -> Fitter:
+    def _fitter(
+        self, name: str, condition: Condition, dataset: Dataset, tested: list[Dataset]
+    ) -> Fitter:
         settings = fit_settings(
             self.study,
             self.data_settings,
@@ -233,11 +251,11 @@ class Comparison:
             seeds=self.seeds,
             may_take_criterion=True,
         )
-        fitter = load_fitter(settings, dataset, self.objects.find)
+        fitter = load_fitter(settings, dataset, self.objects.find, tested)
         fitter = replace(fitter, recipe=replace(fitter.recipe, grid=self.methods[name].grid))
         if not self._takes_frame(name):
             return fitter
-        if condition.noise.level is not None:
+        if tested or condition.noise.kind not in ("none", "label"):
             raise InputError(f"`noise` cannot reach '{name}', which picks columns of the frame.")
         numbers = dataset.extras[GIVEN_ROW][:, None].astype(float)
         return replace(

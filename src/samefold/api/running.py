@@ -30,10 +30,11 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 class Task:
     frozen_fitter: bytes  # without its dataset, which joblib can share between workers
     dataset: Dataset
+    tested: list[Dataset]
     split: Split
 
     def fitter(self) -> Fitter:
-        return replace(thaw(self.frozen_fitter), dataset=self.dataset)
+        return replace(thaw(self.frozen_fitter), dataset=self.dataset, tested=self.tested)
 
     def run(self) -> Record:
         fitter = self.fitter()

@@ -62,6 +62,8 @@ class Columns:
 def read_columns(path: Path) -> Columns:
     if not path.is_file():
         raise InputError(f"there is no file {path}")
+    if not path.stat().st_size:
+        raise InputError(f"{path.name} is empty")
     columns = _read_mat(path) if path.suffix.lower() == ".mat" else _read_csv(path)
     if not len(columns):
         raise columns.error("it holds no entries")

@@ -3,8 +3,9 @@
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from time import perf_counter
@@ -31,6 +32,8 @@ from samefold.evaluation.records import (
 from samefold.evaluation.seeding import seeded
 from samefold.evaluation.splits import Split, seed_of
 from samefold.evaluation.tuning import Trial, tune
+from samefold.features.noise import change_labels
+from samefold.hashing import derive_seed
 from samefold.settings.base import Code
 from samefold.settings.description import positive_code
 from samefold.settings.fits import FitSettings
@@ -61,18 +64,19 @@ class Fitter:
     split_seed: int  # leaves out the method, so that all get the same inner folds and inputs
     model_metrics: dict[str, StudyFunction] = field(default_factory=dict)  # by `function_key`
     keep: list[tuple[Code, StudyFunction]] = field(default_factory=list)
+    label_noise: float = 0  # the share of each split's training labels to change
+    # Versions of the dataset to take test rows from, if not from itself. One fit predicts all.
+    tested: list[Dataset] = field(default_factory=list)
 
     def run(self, split: Split, inputs: Setting | None = None) -> Record:
         """Fit and predict. `inputs` are the rules' outputs; without them they are computed."""
-        record = empty_record(split)
         try:
             with seeded(seed_of(self.method_seed, split)):
-                self._fill(record, split, inputs)
+                return self._fit_and_predict(split, inputs)
         except (Exception, SystemExit) as error:
             raise_if_disk_full(error)
             traceback.print_exc()
             return failed_record(split, error)
-        return record
 
     def refit(self) -> tuple[Model, Setting]:
         """Tune and fit on all rows. Return the model and the setting chosen."""
@@ -82,21 +86,42 @@ class Fitter:
             model = Model().fit(self.recipe, setting, self.dataset, self.method_seed, inputs)
         return model, as_plain(setting)
 
-    def _fill(self, record: Record, split: Split, inputs: Setting | None) -> None:
+    def _fit_and_predict(self, split: Split, inputs: Setting | None) -> Record:
         seed, split_seed = seed_of(self.method_seed, split), seed_of(self.split_seed, split)
-        recipe, train = self.recipe, self.dataset.take(split.train)
-        X_test = self.dataset.X[split.test]
+        recipe, train, fitted = self.recipe, self.dataset.take(split.train), empty_record(split)
+        if self.label_noise:
+            noise_seed = derive_seed(split_seed, "labels")
+            train = replace(train, y=change_labels(train.y, self.label_noise, noise_seed))
         if inputs is None:
             inputs = make_inputs(recipe, train, split_seed)
 
-        with _timed(record, "tune"):
+        with _timed(fitted, "tune"):
             setting, remark = tune(recipe, train, seed, split_seed)
-        with _watching_convergence(record), _timed(record, "fit"):
+        with _watching_convergence(fitted), _timed(fitted, "fit"):
             model = Model().fit(recipe, setting, train, seed, inputs)
+        fitted.params, fitted.message = as_plain(setting), clean_message(remark)
+        fitted.scale = recipe.scale if recipe.scale in ("positive", "own") else ""
+        with suppress(AttributeError, TypeError, ValueError):  # most estimators have none
+            fitted.loss_curve = np.array(list(model.estimator_.loss_curve_), float)
+
+        records = []
+        for data in self.tested or [self.dataset]:
+            record, test = deepcopy(fitted), data.take(split.test)
+            self._predict(record, model, split, test.X)
+            if recipe.sweep:
+                _sweep(record, Trial(recipe, train, seed, inputs), setting, test.X)
+            if self.model_metrics or self.keep:
+                sides = (
+                    _rows(model, split, train, split.train),
+                    _rows(model, split, test, split.test),
+                )
+                self._run_study_code(record, model, *sides)
+            records.append(record)
+        return replace(records[0], further=records[1:])
+
+    def _predict(self, record: Record, model: Model, split: Split, X_test: Matrix) -> None:
         with _timed(record, "predict"):
             predicted = model.predict_codes(X_test)
-        record.params, record.message = as_plain(setting), clean_message(remark)
-        record.scale = recipe.scale if recipe.scale in ("positive", "own") else ""
         record.predictions = Predictions(
             repeat=np.full(len(predicted), split.repeat, np.int32),
             fold=np.full(len(predicted), split.fold, np.int32),
@@ -106,23 +131,8 @@ class Fitter:
             scores=_decision_scores(record, model, X_test),
             probabilities=_probabilities(record, model, X_test),
         )
-        with suppress(AttributeError, TypeError, ValueError):  # most estimators have none
-            record.loss_curve = np.array(list(model.estimator_.loss_curve_), float)
 
-        if recipe.sweep:
-            swept = expand(recipe.sweep)
-            trial = Trial(recipe, train, seed, inputs)
-            outcomes = trial.predict([setting | changed for changed in swept], X_test)
-            record.sweep = as_plain(swept)
-            record.sweep_labels = np.full((len(swept), len(predicted)), NO_LABEL, np.int32)
-            for labels, outcome in zip(record.sweep_labels, outcomes, strict=True):
-                if not isinstance(outcome, Exception):
-                    labels[:] = outcome
-        if self.model_metrics or self.keep:
-            self._run_study_code(record, model, split)
-
-    def _run_study_code(self, record: Record, model: Model, split: Split) -> None:
-        train, test = (self._rows(model, split, rows) for rows in (split.train, split.test))
+    def _run_study_code(self, record: Record, model: Model, train: Rows, test: Rows) -> None:
         for key, function in self.model_metrics.items():
             with _costing_only(record, key):
                 found = function(model.estimator_, train, test)
@@ -139,21 +149,13 @@ class Fitter:
                 if record.kept[name].dtype.kind not in "biufcU":
                     raise TypeError(f"{code.path} must keep arrays of numbers or text")
 
-    def _rows(self, model: Model, split: Split, rows: np.ndarray) -> Rows:
-        part = self.dataset.take(rows)
-        return Rows(
-            X=model.transform(part.X),
-            y=self.dataset.class_codes()[rows],
-            classes=model.classes_.tolist(),
-            data=part,
-            rows=rows,
-            repeat=split.repeat,
-            fold=split.fold,
-            steps=model.transforms_.steps_,
-        )
 
-
-def load_fitter(settings: FitSettings, dataset: Dataset, find: Finder = Code.load) -> Fitter:
+def load_fitter(
+    settings: FitSettings,
+    dataset: Dataset,
+    find: Finder = Code.load,
+    tested: Sequence[Dataset] = (),
+) -> Fitter:
     """Import the code that the settings name, and put the dataset in the form that it takes."""
 
     def load_part(code: Code, params: Setting) -> Part:
@@ -173,11 +175,15 @@ def load_fitter(settings: FitSettings, dataset: Dataset, find: Finder = Code.loa
         recipe = replace(recipe, inner=settings.inner)
     if not settings.scale and recipe.scale != "none" and _takes_no_negatives(recipe):
         recipe = replace(recipe, scale="positive")
+    versions = [dataset, *tested]
     if recipe.takes_images():
-        dataset = dataset.as_square_images()
+        versions = [version.as_square_images() for version in versions]
+    versions = [version.select_views(settings.views) for version in versions]
     return Fitter(
         recipe=recipe,
-        dataset=dataset.select_views(settings.views),
+        dataset=versions[0],
+        tested=versions[1:],
+        label_noise=settings.label_noise,
         method_seed=settings.method_seed,
         split_seed=settings.split_seed,
         model_metrics={
@@ -187,6 +193,31 @@ def load_fitter(settings: FitSettings, dataset: Dataset, find: Finder = Code.loa
         },
         keep=[(code, find(code)) for code in settings.keep],
     )
+
+
+def _rows(model: Model, split: Split, part: Dataset, rows: np.ndarray) -> Rows:
+    classes = model.classes_.tolist()
+    codes = {label: code for code, label in enumerate(classes)}
+    return Rows(
+        X=model.transform(part.X),
+        y=np.array([codes[label] for label in part.y.tolist()]),
+        classes=classes,
+        data=part,
+        rows=rows,
+        repeat=split.repeat,
+        fold=split.fold,
+        steps=model.transforms_.steps_,
+    )
+
+
+def _sweep(record: Record, trial: Trial, setting: Setting, X_test: Matrix) -> None:
+    swept = expand(trial.recipe.sweep)
+    outcomes = trial.predict([setting | changed for changed in swept], X_test)
+    record.sweep = as_plain(swept)
+    record.sweep_labels = np.full((len(swept), X_test.shape[0]), NO_LABEL, np.int32)
+    for labels, outcome in zip(record.sweep_labels, outcomes, strict=True):
+        if not isinstance(outcome, Exception):
+            labels[:] = outcome
 
 
 def _takes_no_negatives(recipe: Recipe) -> bool:

@@ -2,7 +2,7 @@
 
 import errno
 import re
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,7 +15,7 @@ from samefold.storage import load_arrays, load_description, save_arrays
 LONGEST_MESSAGE = 300
 OUT_OF_MEMORY = "out of memory"
 NO_LABEL = -1
-ARRAY_FIELDS = ("predictions", "sweep_labels", "loss_curve", "kept")
+ARRAY_FIELDS = ("predictions", "sweep_labels", "loss_curve", "kept", "further")
 
 
 @dataclass
@@ -42,6 +42,13 @@ class Record:
     sweep_labels: np.ndarray | None = None  # a row for each of `sweep`; NO_LABEL if it failed
     loss_curve: np.ndarray | None = None
     kept: dict[str, np.ndarray] = field(default_factory=dict)
+    further: list["Record"] = field(default_factory=list)  # of this fit, on other test data
+
+    def on_test_data(self, position: int) -> "Record":
+        """Return the record for one version of the test rows. A failure holds for all."""
+        return (
+            self.further[position - 1] if position and self.further else replace(self, further=[])
+        )
 
 
 def empty_record(split: Split, **outcome: Any) -> Record:
@@ -103,17 +110,30 @@ def loss_curve_name(repeat: int, fold: int) -> str:
 
 
 def save_block(path: Path, records: list[Record]) -> None:
+    """Arrays for further versions of the test rows go into groups of their own."""
     plain = [entry.name for entry in fields(Record) if entry.name not in ARRAY_FIELDS]
-    description = [{name: getattr(record, name) for name in plain} for record in records]
-    swept = {_sweep_name(r): r.sweep_labels for r in records if r.sweep_labels is not None}
-    save_arrays(path, pack_arrays(records) | swept, description)
+    arrays: dict[str, np.ndarray] = {}
+    description = []
+    for position in range(1 + max((len(record.further) for record in records), default=0)):
+        version = [record.on_test_data(position) for record in records]
+        description.append([{name: getattr(record, name) for name in plain} for record in version])
+        swept = {_sweep_name(r): r.sweep_labels for r in version if r.sweep_labels is not None}
+        arrays |= {f"{position}/{k}": v for k, v in (pack_arrays(version) | swept).items()}
+    save_arrays(path, arrays, description)
 
 
 def load_block(path: Path) -> list[Record]:
-    arrays = load_arrays(path)
+    versions = [
+        _unpack(load_arrays(path, f"{position}/"), descriptions)
+        for position, descriptions in enumerate(load_description(path))
+    ]
+    return [replace(first, further=further) for first, *further in zip(*versions, strict=True)]
+
+
+def _unpack(arrays: dict[str, np.ndarray], descriptions: list[dict[str, Any]]) -> list[Record]:
     joined = Predictions(**{name: arrays[name] for name in ARRAY_NAMES if name in arrays})
     by_split = {(part.repeat[0], part.fold[0]): part for part in joined.by_split()}
-    records = [Record(**description) for description in load_description(path)]
+    records = [Record(**description) for description in descriptions]
     for record in records:
         record.predictions = by_split.get((record.repeat, record.fold))
         record.sweep_labels = arrays.get(_sweep_name(record))

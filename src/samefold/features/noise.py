@@ -37,3 +37,31 @@ def add_noise(
         unit_noise = (unit_noise + 1j * rng.standard_normal(X.shape)) / np.sqrt(2)
     noisy = (X + deviation * unit_noise).astype(np.result_type(X, np.float32))
     return noisy.clip(0, 1) if images else noisy
+
+
+def occlude(X: np.ndarray, shape: tuple[int, ...], level: float, random_state: int) -> np.ndarray:
+    """Blacken the share `level` of each image: a block of the same proportions, anywhere in it."""
+    height, width = shape[:2]
+    block_height = max(1, round(height * np.sqrt(level)))
+    block_width = min(width, round(level * height * width / block_height))
+    rng = np.random.default_rng(random_state)
+    tops = rng.integers(height - block_height + 1, size=len(X))
+    lefts = rng.integers(width - block_width + 1, size=len(X))
+    images = X.reshape(len(X), *shape).copy()
+    for image, top, left in zip(images, tops, lefts, strict=True):
+        image[top : top + block_height, left : left + block_width] = 0
+    return images.reshape(X.shape)
+
+
+def change_labels(y: np.ndarray, level: float, random_state: int) -> np.ndarray:
+    """Give the share `level` of the rows another class at random, but leave each class one row.
+
+    With one seed, the changes at a lower level are among those at a higher one.
+    """
+    classes, codes = np.unique(y, return_inverse=True)
+    rng = np.random.default_rng(random_state)
+    queue, steps = rng.permutation(len(y)), rng.integers(1, len(classes), len(y))
+    last_of_class = len(y) - 1 - np.unique(codes[queue][::-1], return_index=True)[1]
+    changed = np.delete(queue, last_of_class)[: round(level * len(y))]
+    codes[changed] = (codes[changed] + steps[changed]) % len(classes)
+    return classes[codes]

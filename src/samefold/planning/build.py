@@ -9,7 +9,7 @@ from samefold.planning.data_jobs import add_stored_job
 from samefold.planning.fit_jobs import plan_fits, plan_trial
 from samefold.planning.plan import RESULTS, Plan
 from samefold.planning.report_jobs import plan_page, plan_reports
-from samefold.settings.conditions import conditions_of, count_splits
+from samefold.settings.conditions import conditions_by_fit, count_splits
 from samefold.settings.loading import Configuration
 from samefold.settings.studies import StudySettings
 
@@ -50,13 +50,13 @@ def _assign_styles(lists: list[list[str]]) -> dict[str, int]:
 
 
 def _plan_study(plan: Plan, name: str, study: StudySettings) -> None:
-    conditions = conditions_of(study)
+    conditions = conditions_by_fit(study)
     n_fits = len(study.datasets) * len(conditions) * len(study.methods)
     n_fits *= count_splits(study) or 1
     if n_fits > MAX_FITS:
         problem = f"{n_fits:,} fits; the limit for a study is {MAX_FITS:,}."
         raise plan.configuration.fail(f"studies.{name}", "", problem)
-    trials = [plan_trial(plan, name, study, d, c) for d in study.datasets for c in conditions]
+    trials = [plan_trial(plan, name, study, d, *c) for d in study.datasets for c in conditions]
     splits = {"splits": list(dict.fromkeys(trial.splits.outputs[0] for trial in trials))}
     checked = []
     if len(splits["splits"]) > 1:

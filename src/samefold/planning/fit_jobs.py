@@ -28,9 +28,11 @@ class Trial:
     """One dataset under one condition: what every method of a study gets alike."""
 
     dataset: str
-    condition: Condition
+    condition: Condition  # of the training rows
+    served: list[Condition]  # which differ from it in their test rows at most
     prepared: Job
     data: Job  # after noise and features
+    tested: list[Job]  # the same for the test rows, under each of `served`
     splits: Job
 
 
@@ -45,7 +47,12 @@ class MethodFits:
 
 
 def plan_trial(
-    plan: Plan, name: str, study: StudySettings, dataset: str, condition: Condition
+    plan: Plan,
+    name: str,
+    study: StudySettings,
+    dataset: str,
+    condition: Condition,
+    served: list[Condition],
 ) -> Trial:
     prepared, own = plan_prepared(plan, dataset), plan.configuration.settings.datasets[dataset]
     given = [local_name(study.split.file)] if isinstance(study.split, Given) else []
@@ -69,7 +76,9 @@ def plan_trial(
         dataset=dataset,
         condition=condition,
         prepared=prepared,
-        data=plan_dataset(plan, dataset, condition.noise),
+        served=served,
+        data=plan_dataset(plan, dataset, condition.noise.of_features("train")),
+        tested=[plan_dataset(plan, dataset, one.noise.of_features("test")) for one in served],
         splits=splits,
     )
 
@@ -90,25 +99,33 @@ def plan_fits(
         may_take_criterion=study.metric != "accuracy"
         and any(map(may_take_criterion, method.code())),
     )
-    made = {keyword: _plan_input(plan, trial, settings, keyword) for keyword in method.inputs}
+    # Under label noise a fit makes its own inputs, as it alone has the changed labels.
+    shared = [] if settings.label_noise else method.inputs
+    made = {keyword: _plan_input(plan, trial, settings, keyword) for keyword in shared}
     # The number of repeats is left out: raising it leaves finished blocks as they are.
     split = trial.condition.split(study).model_dump(exclude={"repeats", "file"})
     split["duplicates"] = study.duplicates or dataset.duplicates
-    data_settings = [reading_settings(plan, trial.dataset), trial.condition.noise, dataset.features]
+    noises = [condition.noise for condition in trial.served]
+    data_settings = [reading_settings(plan, trial.dataset), noises, dataset.features]
     modules = ["evaluation.dividing", *(f"tasks.{INPUT_RULES[key]}" for key in sorted(made))]
     code = settings.code() + [Code(path=f"samefold.{module}", folder="") for module in modules]
     identity = plan.identify("fit_block", [settings, split, data_settings], code)
 
+    tested = [job.outputs[0] for job in trial.tested]
     arguments = {
         "settings": settings,
         "data": trial.data.outputs[0],
+        "tested": [] if tested == trial.data.outputs else tested,
         "splits": trial.splits.outputs[0],
         "inputs": {keyword: job.outputs[0] for keyword, job in made.items()},
         "isolated": not all(reference.path.startswith(STATELESS) for reference in code),
     }
     watched = [local_name(path) for path in method.watch]
     plan.sources |= dict.fromkeys(watched, f"methods.{method_name}")
-    reads = {"data": [trial.data.outputs[0], trial.prepared.outputs[0]], "watched": watched}
+    reads = {
+        "data": [trial.data.outputs[0], trial.prepared.outputs[0], *tested],
+        "watched": watched,
+    }
     reads["given"] = trial.splits.reads["given"]
     awaits = {
         "splits": trial.splits.outputs,

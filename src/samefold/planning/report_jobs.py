@@ -13,6 +13,7 @@ from samefold.planning.job import Job
 from samefold.planning.plan import RESULTS, Plan, local_name
 from samefold.planning.resources import Cost, covering
 from samefold.settings.base import Code
+from samefold.settings.conditions import conditions_of
 from samefold.settings.description import describe_study
 from samefold.settings.fits import FitSettings
 from samefold.settings.loading import workflow_folder
@@ -37,6 +38,7 @@ class StoredFits:
     data: Path
     splits: Path
     blocks: list[Path]
+    version: int  # of the test rows, among those that each fit predicted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,13 +112,17 @@ def _plan_merge(plan: Plan, name: str, study: StudySettings, fits: list[MethodFi
     stored = [
         StoredFits(
             dataset=fit.trial.dataset,
-            condition=fit.trial.condition.name,
+            condition=condition.name,
+            version=fit.trial.served.index(condition),
             method=fit.method,
             data=Path(fit.trial.data.outputs[0]),
             splits=Path(fit.trial.splits.outputs[0]),
             blocks=[Path(job.outputs[0]) for job in fit.blocks],
         )
+        for dataset in study.datasets
+        for condition in conditions_of(study)
         for fit in fits
+        if fit.trial.dataset == dataset and condition in fit.trial.served
     ]
     reads = {
         "blocks": [job.outputs[0] for fit in fits for job in fit.blocks],

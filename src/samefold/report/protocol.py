@@ -31,7 +31,10 @@ NOISES = {
     "gaussian": "Gaussian noise (standard deviation {})",
     "salt_pepper": "salt-and-pepper noise (fraction {})",
     "snr": "white noise (signal-to-noise ratio {} dB)",
+    "occlusion": "a black block at a random place (fraction {} of the image)",
+    "label": "label noise (fraction {}, changed to another class at random)",
 }
+SIDES = {"both": "training and test", "train": "training", "test": "test"}
 TESTS = {
     ROWS_AND_SPLITS: "a paired t-test whose variance came from a jackknife over test samples and "
     "from the splits, enlarged for their shared training samples",
@@ -52,8 +55,9 @@ def protocol(overall: Ranking) -> str:
         sentences.append("Samples of one group were never divided between training and testing.")
     if any(data.n_copies for data in study.datasets.values()):
         sentences.append("Identical samples were kept on one side of each split.")
-    if noises := _noises(settings.noise):
-        sentences.append(f"We added {listed(noises)} to training and test samples.")
+    for rows, side in SIDES.items():
+        if noises := _noises([noise for noise in settings.noise if noise.rows == rows]):
+            sentences.append(f"We added {listed(noises)} to {side} samples.")
     if len(settings.views) > 1:
         sentences.append(f"We compared {len(settings.views)} choices of views.")
     sentences += _scaling(study)

@@ -1,6 +1,6 @@
 """The conditions over which a study fans out, and the seeds of its random choices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from samefold.hashing import derive_seed
@@ -26,6 +26,8 @@ class Condition:
     def name(self) -> str:
         level, size = self.noise.level, self.train_size
         parts = ["clean" if level is None else f"{self.noise.kind} {level:g}"]
+        if self.noise.is_one_sided:
+            parts[0] += f" on {self.noise.rows}"
         if size is not None:
             parts.append(f"train {size:g}" if size >= 1 else f"train {100 * size:g}%")
         if self.views != ALL_VIEWS:
@@ -67,6 +69,17 @@ def conditions_of(study: StudySettings) -> list[Condition]:
         Condition(noise, size, views)
         for noise, size, views in product(study.noise, sizes, study.views)
     ]
+
+
+def conditions_by_fit(study: StudySettings) -> list[tuple[Condition, list[Condition]]]:
+    """Pair each condition of training with those that differ from it in test rows at most."""
+    served: dict[str, tuple[Condition, list[Condition]]] = {}
+    for condition in conditions_of(study):
+        fitted = condition
+        if condition.noise.rows == "test":
+            fitted = replace(condition, noise=Noise(kind="none"))
+        served.setdefault(fitted.name, (fitted, []))[1].append(condition)
+    return list(served.values())
 
 
 def count_splits(study: StudySettings) -> int | None:

@@ -72,6 +72,7 @@ class DatasetDescription(Stored):
 class ConditionDescription(Stored):
     noise: str
     level: float | None
+    rows: str = "both"
     train_size: int | float | None
     views: str
 
@@ -169,6 +170,7 @@ def describe_study(
             condition.name: ConditionDescription(
                 noise=condition.noise.kind,
                 level=condition.noise.level,
+                rows=condition.noise.rows,
                 train_size=condition.train_size,
                 views=condition.views_name,
             )

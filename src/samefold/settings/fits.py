@@ -27,6 +27,7 @@ class FitSettings(Section):
     sweep: Grid
     inputs: dict[str, dict[str, JsonValue]]  # the options of each of INPUT_FUNCTIONS
     views: list[str | int]
+    label_noise: float  # the share of training labels to change
     scale: Scale | None  # the dataset's default, if unset
     inner: InnerSettings | None  # unset where there is no grid to search
     tuning_metric: MetricSettings  # accuracy where nothing is tuned
@@ -78,6 +79,7 @@ def fit_settings(
         sweep=method.sweep,
         inputs={str(keyword): options for keyword, options in method.inputs.items()},
         views=condition.views,
+        label_noise=(condition.noise.level or 0) if condition.noise.kind == "label" else 0,
         scale=study.scale or dataset.scale,
         inner=study.inner if searches else None,
         tuning_metric=tuning_metric,

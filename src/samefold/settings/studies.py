@@ -83,8 +83,15 @@ InnerSettings = Annotated[
 
 
 class Noise(Section):
-    kind: Literal["none", "gaussian", "salt_pepper", "snr"]
+    kind: Literal["none", "gaussian", "salt_pepper", "snr", "occlusion", "label"]
     level: float | None = None
+    rows: Literal["train", "test", "both"] = "both"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _labels_of_training_rows(cls, given: Any) -> Any:
+        is_label = isinstance(given, dict) and given.get("kind") == "label"
+        return {"rows": "train"} | given if is_label else given
 
     @model_validator(mode="after")
     def _check_level(self) -> Self:
@@ -94,7 +101,24 @@ class Noise(Section):
             raise ValueError("the level of Gaussian noise is a standard deviation, at least 0")
         if self.kind == "salt_pepper" and not 0 <= (self.level or 0) <= 1:
             raise ValueError("the level of salt-and-pepper noise is a fraction, from 0 to 1")
+        if self.kind in ("occlusion", "label") and not 0 <= (self.level or 0) <= 1:
+            raise ValueError(f"the level of {self.kind} noise is a fraction, from 0 to 1")
+        if self.kind == "label" and self.rows != "train":
+            raise ValueError("label noise is for training rows alone; test labels never change")
+        if self.kind == "none" and self.rows != "both":
+            raise ValueError("`none` takes no `rows`")
         return self
+
+    @property
+    def is_one_sided(self) -> bool:
+        """Whether the features of one side alone are corrupted."""
+        return self.rows != "both" and self.kind != "label"
+
+    def of_features(self, side: Literal["train", "test"]) -> "Noise":
+        """Return the noise in a dataset from which that side's rows are taken."""
+        if self.kind == "label" or self.rows not in (side, "both"):
+            return Noise(kind="none")
+        return Noise(kind=self.kind, level=self.level)
 
 
 class StudySettings(Section):

@@ -25,6 +25,7 @@ NOT_CONTENT = ("notes", "reading", "label_name")
 def fit_block(
     settings: FitSettings,
     data: Path,
+    tested: list[Path],
     splits: Path,
     inputs: dict[str, Path],
     isolated: bool,
@@ -38,14 +39,19 @@ def fit_block(
     """`earlier` is given if the output holds fits by the same code, which may then be kept."""
     division = load_division(splits, start, stop, shares)
     dataset, wanted = division.applied_to(load_dataset(data)), division.splits
+    for_tests = [dataset if file == data else load_dataset(file) for file in tested]
     dataset.select_views(settings.views)  # an unknown view is the study's error, not a method's
     stored = {keyword: load_arrays(file) for keyword, file in inputs.items()}
     watched = [hash_file(file) for file in job.reads["watched"]]
-    content = digest(_content(dataset), [_content_of_split(split) for split in wanted], watched)
+    content = digest(
+        [_content(version) for version in (dataset, *for_tests)],
+        [_content_of_split(split) for split in wanted],
+        watched,
+    )
 
     def begin() -> Callable[[Split], Record]:
-        fitter = load_fitter(settings, dataset)
-        return lambda split: fitter.run(split, _inputs_of(split, stored))
+        fitter = load_fitter(settings, dataset, tested=for_tests)
+        return lambda split: fitter.run(split, _inputs_of(split, stored) if stored else None)
 
     kept, outcome = [], Outcome(data_digest=content)
     if earlier and earlier.outcome.data_digest == content:

@@ -32,7 +32,7 @@ def merge_scores(
         name: DataSummary(load_description(file)["summary"], load_division(splits[name], stop=0))
         for name, file in files.items()
     }
-    records = {Series(f.dataset, f.condition, f.method): _load(f.blocks, folder) for f in fits}
+    records = {Series(f.dataset, f.condition, f.method): _load(f, folder) for f in fits}
     with publishing(folder, "merge_scores") as staging:
         score_study(description, study, data, records).write(staging)
     note_stored_work(folder, stored_work)
@@ -53,10 +53,11 @@ def _require_same_data(fits: list[StoredFits]) -> None:
                 raise InputError(f"Dataset '{fit.dataset}' has changed since its fits. Run again.")
 
 
-def _load(blocks: list[Path], folder: Path) -> list[Record]:
+def _load(fits: StoredFits, folder: Path) -> list[Record]:
     records = []
-    for block in blocks:
-        for record in load_block(block):
+    for block in fits.blocks:
+        for stored in load_block(block):
+            record = stored.on_test_data(fits.version)
             record.log = str(block.with_suffix(".log").relative_to(folder))
             records.append(record)
     return records

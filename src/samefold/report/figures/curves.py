@@ -29,7 +29,10 @@ NOISE_HEADINGS = {
     "gaussian": "Gaussian noise (standard deviation)",
     "salt_pepper": "Salt-and-pepper noise (fraction)",
     "snr": "Signal-to-noise ratio (dB)",
+    "occlusion": "Occlusion (fraction of the image)",
+    "label": "Label noise (fraction changed)",
 }
+SIDES = {"both": "", "train": " in training rows", "test": " in test rows"}
 CLEAN = "clean"
 MOST_MARKERS = 12  # on one line
 MOST_TICKS = 8
@@ -88,20 +91,21 @@ def sweep_plots(analysis: Analysis) -> Iterator[Plot]:
 
 
 def _factors(conditions: dict[str, ConditionDescription]) -> Iterator[tuple[str, str, Steps]]:
-    def steps(key: str, kinds: tuple[str, ...] = (), unset: Any = None) -> Steps:
+    def steps(key: str, noise: tuple[str, str] | None = None, unset: Any = None) -> Steps:
         found = defaultdict(list)
         for name, condition in conditions.items():
-            if not kinds or condition.noise in kinds:
+            if not noise or (condition.noise, condition.rows) in (noise, ("none", "both")):
                 value = getattr(condition, key)
                 found[unset if value is None else value].append(name)
         return found
 
     for kind, heading in NOISE_HEADINGS.items():
-        yield (
-            f"noise_{kind}",
-            heading,
-            steps("level", (kind, "none"), CLEAN if kind == "snr" else 0),
-        )
+        for rows, side in SIDES.items():
+            levels = steps("level", (kind, rows), CLEAN if kind == "snr" else 0)
+            if rows == "both" or kind == "label":
+                yield f"noise_{kind}", heading, levels
+            else:
+                yield f"noise_{kind}_{rows}", heading.replace(" (", f"{side} ("), levels
     sizes = steps("train_size", unset=1)
     if max(sizes) < 1:
         shares = {round(100 * size, 6): names for size, names in sizes.items()}
