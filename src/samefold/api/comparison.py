@@ -26,7 +26,12 @@ from samefold.api.splitters import splits_from
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.readers.numbers import cell_text
 from samefold.errors import InputError, suggest
-from samefold.evaluation.choices import choose_split, looks_like_documents, suitable_methods
+from samefold.evaluation.choices import (
+    choose_metric,
+    choose_split,
+    looks_like_documents,
+    suitable_methods,
+)
 from samefold.evaluation.dividing import divide
 from samefold.evaluation.division import Division
 from samefold.evaluation.fitting import Fitter, load_fitter
@@ -80,12 +85,14 @@ def compare(
 
     X, y: arrays, a sparse matrix or pandas objects. Text columns are categories.
     methods: a dictionary or list of estimators and built-in ids; by default, those that suit X.
+        A method may also be a dictionary of its settings, such as `estimator` and `steps`.
     grids: for each method's name, the values of its parameters to try on inner folds.
     split: as in a study file, or a number of folds, or a scikit-learn splitter.
     groups: a value for each row, or a column's name. A group stays on one side of every split.
     order: each row's time, a column's name, "rows" for the rows' own order, or "none".
     test: (X_test, y_test), to take the place of `split`.
-    metric: the name of the metric that tunes and ranks, or its declaration; accuracy by default.
+    metric: the name of the metric that tunes and ranks, or its declaration. By default it is
+        accuracy, or balanced accuracy if one class holds 80% of the rows.
     positive: the class for two-class metrics; the rarer one by default.
     reference: the method with which the others are compared; the best by default.
     jobs: the number of processes. By default all cores are used, where that saves time.
@@ -128,7 +135,7 @@ def compare(
         dataset=dataset,
         frame=_whole_frame(X, test, data_settings),
         data_settings=data_settings,
-        study=_make_study(study_keys, metric, objects),
+        study=_make_study(study_keys, metric or choose_metric(dataset), objects),
         splitter=split if is_splitter else None,
         methods=made,
         objects=objects,
@@ -154,11 +161,11 @@ class Comparison:
     def run(self, jobs: int | None, progress: bool) -> Results:
         with like_a_job():
             tasks = self._tasks()
-        # Split by split, so that the first few fits show how long all will take.
+        # Split by split, so that the progress bar moves evenly.
         queue = [
             task for on_one_split in zip(*tasks.values(), strict=True) for task in on_one_split
         ]
-        finished = run_tasks(queue, jobs, self.study.timeout, progress)
+        finished = run_tasks(queue, jobs, progress)
         fits = {series: finished[i :: len(tasks)] for i, series in enumerate(tasks)}
         records = {
             Series(self.name, condition.name, method): [
@@ -217,8 +224,9 @@ class Comparison:
                 no_rows = fitter.dataset.take(np.arange(0))
                 frozen = freeze(replace(fitter, dataset=no_rows, tested=[]), method, modules)
                 series = Series(self.name, condition.name, method)
+                timeout = self.methods[method].settings.timeout or self.study.timeout
                 tasks[series] = [
-                    Task(frozen, fitter.dataset, fitter.tested, split) for split in splits
+                    Task(frozen, fitter.dataset, fitter.tested, split, timeout) for split in splits
                 ]
         return tasks
 
@@ -260,7 +268,11 @@ class Comparison:
         numbers = dataset.extras[GIVEN_ROW][:, None].astype(float)
         return replace(
             fitter,
-            recipe=replace(fitter.recipe, scale="own", steps=[Part(RowsOfFrame(self.frame))]),
+            recipe=replace(
+                fitter.recipe,
+                scale="own",
+                steps=[Part(RowsOfFrame(self.frame)), *fitter.recipe.steps],
+            ),
             dataset=Dataset(numbers, dataset.y, groups=dataset.groups, order=dataset.order),
         )
 
@@ -305,7 +317,7 @@ def _make_study(keys: dict[str, Any], metric: Any, objects: Objects) -> StudySet
     is_declared_here = callable(metric) or isinstance(metric, dict)
     if is_declared_here:
         keys["metrics"].append(with_code(metric))
-    elif metric is not None:
+    else:
         keys["metric"] = metric
     study = validate(StudySettings, keys, PLACE)
     if is_declared_here:

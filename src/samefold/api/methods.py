@@ -50,7 +50,8 @@ def name_methods(given: Any) -> dict[str, Any]:
         return {str(name): method for name, method in given.items()}
     named: dict[str, Any] = {}
     for method in given if isinstance(given, list | tuple) else [given]:
-        last = method[-1] if isinstance(method, Pipeline) else method
+        last = method.get("estimator") if isinstance(method, Mapping) else method
+        last = last[-1] if isinstance(last, Pipeline) else last
         stem = last if isinstance(last, str) else getattr(last, "__name__", type(last).__name__)
         name, copies = stem, 1
         while name in named:
@@ -63,28 +64,42 @@ def name_methods(given: Any) -> dict[str, Any]:
 def make_method(
     name: str, given: Any, grid: Any, built_in: Mapping[str, MethodSettings], objects: Objects
 ) -> Method:
-    if isinstance(given, str) and given in built_in:
-        fields = built_in[given].model_dump(exclude_unset=True)
-        if name != given:
-            fields["label"] = name
-    elif isinstance(given, str) and "." in given:
-        fields = {"estimator": given}
-    elif isinstance(given, str):
-        raise InputError(f"Unknown method '{given}'. {suggest(given, built_in)}")
-    else:
-        fields = {"estimator": objects.name(given), "description": as_plain(given)}
+    """`given` is an estimator, or a dictionary of settings as in a study file."""
+    keys = dict(given) if isinstance(given, Mapping) else {"estimator": given}
+    if "estimator" not in keys:
+        raise InputError(f"Method '{name}' needs the key `estimator`.")
+    fields = _estimator_fields(name, keys.pop("estimator"), built_in, objects)
+    written_grid = keys.pop("grid", None)
+    grid = written_grid if grid is None else grid
+    if "steps" in keys:
+        steps = keys.pop("steps")
+        steps = steps if isinstance(steps, list | tuple) else [steps]
+        named = [s if isinstance(s, str | dict) else {"estimator": objects.name(s)} for s in steps]
+        fields["steps"] = [*named, *fields.get("steps", [])]
+    if isinstance(keys.get("params"), Mapping):
+        keys["params"] = {**fields.get("params", {}), **keys["params"]}
     own_grid = {}
     if grid is not None:
         if not isinstance(grid, Mapping):
             raise InputError(f"The grid of '{name}' must be a dictionary of lists.")
         own_grid = {key: list(values) for key, values in grid.items() if _is_list(values)}
         fields["grid"] = as_plain({**grid, **own_grid})
-        for key, values in grid.items():
-            if key not in own_grid and not isinstance(values, dict):
-                raise InputError(f"The grid of '{name}' needs a list for '{key}', not {values!r}.")
-    settings = validate(MethodSettings, fields, Path("compare"), under=("methods", name))
+    settings = validate(MethodSettings, fields | keys, Path("compare"), under=("methods", name))
     _check(name, objects.find(settings.estimator), settings)
     return Method(settings, settings.grid | own_grid)
+
+
+def _estimator_fields(
+    name: str, given: Any, built_in: Mapping[str, MethodSettings], objects: Objects
+) -> dict[str, Any]:
+    if not isinstance(given, str):
+        return {"estimator": objects.name(given), "description": as_plain(given)}
+    if given in built_in:
+        fields = built_in[given].model_dump(exclude_unset=True)
+        return fields if name == given else fields | {"label": name}
+    if "." not in given:
+        raise InputError(f"Unknown method '{given}'. {suggest(given, built_in)}")
+    return {"estimator": given}
 
 
 def takes_frames(estimator: Any) -> bool:

@@ -2,12 +2,13 @@
 
 import io
 import random
-import threading
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor, as_completed
-from contextlib import contextmanager, redirect_stderr, suppress
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, contextmanager, redirect_stderr, suppress
 from dataclasses import dataclass, replace
-from time import perf_counter
+from queue import SimpleQueue
+from threading import Event, Thread
 
 import joblib
 import numpy as np
@@ -21,8 +22,9 @@ from samefold.evaluation.fitting import Fitter
 from samefold.evaluation.records import Record, empty_record
 from samefold.evaluation.splits import Split
 
-WORKER_START_SECONDS = 3  # roughly, for its imports
-MANY_VALUES = 1_000_000  # from here on, a single fit may take longer than that
+MANY_VALUES = 1_000_000  # from here on, workers share the data instead of getting a copy per fit
+QUICK_SECONDS = 0.3  # a comparison that ends sooner starts no process
+IDLE_SECONDS = 300  # for which a worker's process waits for the next comparison
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -32,41 +34,40 @@ class Task:
     dataset: Dataset
     tested: list[Dataset]
     split: Split
-
-    def fitter(self) -> Fitter:
-        return replace(thaw(self.frozen_fitter), dataset=self.dataset, tested=self.tested)
+    timeout: float | None
 
     def run(self) -> Record:
-        fitter = self.fitter()
+        fitter: Fitter = replace(thaw(self.frozen_fitter), dataset=self.dataset, tested=self.tested)
         with redirect_stderr(io.StringIO()):  # the record has what tracebacks and warnings say
             return fitter.run(self.split)
 
 
-Finished = Iterator[tuple[int, Record]]  # each with its task's position
+Finished = Generator[tuple[int, Record], None, None]  # each with its task's position
 
 
-def run_tasks(
-    tasks: list[Task], jobs: int | None, timeout: float | None, progress: bool
-) -> list[Record]:
-    """Return a record for each task. Without `jobs`, workers start only if they save time."""
-    n_workers = joblib.effective_n_jobs(jobs or -1)
+def run_tasks(tasks: list[Task], jobs: int | None, progress: bool) -> list[Record]:
+    """Return a record for each task."""
+    n_processes = min(joblib.effective_n_jobs(jobs or -1), len(tasks))
+    is_alone = joblib.effective_n_jobs(jobs or -1) == 1
+    is_timed = any(task.timeout for task in tasks)
+    is_large = tasks[0].dataset.X.size >= MANY_VALUES
     records: dict[int, Record] = {}
     with tqdm(total=len(tasks), unit="fit", leave=False, disable=not progress) as bar:
 
-        def pending() -> dict[int, Task]:
-            return {i: task for i, task in enumerate(tasks) if i not in records}
-
         def collect(finished: Finished) -> None:
-            for position, record in finished:
-                records[position] = record
-                bar.update()
+            with closing(finished):
+                for position, record in finished:
+                    records[position] = record
+                    bar.update()
 
-        if timeout is None:
-            if n_workers == 1 or (jobs is None and tasks[0].dataset.X.size < MANY_VALUES):
-                collect(_in_this_process(tasks, until_slow=n_workers > 1))
+        if is_large and not (is_timed or is_alone):
             with suppress(BrokenExecutor):  # a fit crashed its worker; below, it costs its own row
-                collect(_in_workers(pending(), n_workers))
-        collect(_in_watched_workers(pending(), n_workers, timeout))
+                collect(_sharing_memory(tasks, n_processes))
+        pending = {i: task for i, task in enumerate(tasks) if i not in records}
+        # Fitting here keeps a core busy while the other processes are still importing.
+        fits_here = not is_timed and (is_alone or (jobs is None and not is_large))
+        if pending:
+            collect(_in_workers(pending, n_processes - fits_here, fits_here))
     return [records[position] for position in range(len(tasks))]
 
 
@@ -82,64 +83,102 @@ def like_a_job() -> Iterator[None]:
         np.random.set_state(states[1])
 
 
-def _in_this_process(tasks: list[Task], until_slow: bool) -> Finished:
-    """Run tasks, perhaps only until the rest would outlast the start of workers."""
-    latest: dict[bytes, float] = {}  # seconds, by fitter; a first fit also loads code
-    start = perf_counter()
-    with like_a_job():
-        for position, task in enumerate(tasks):
-            if until_slow and perf_counter() - start > WORKER_START_SECONDS / 2:
-                typical = sum(latest.values()) / len(latest)
-                if typical * (len(tasks) - position) > 2 * WORKER_START_SECONDS:
-                    return
-            before = perf_counter()
-            record = task.run()
-            latest[task.frozen_fitter] = perf_counter() - before
-            yield position, record
+class Worker:
+    """A process with an executor of its own, so that it can be stopped without the others."""
 
+    def __init__(self) -> None:
+        self.is_ready = False  # it has imported the code of some fit
+        self._executor = _one_process()
 
-def _in_workers(tasks: dict[int, Task], n_workers: int) -> Finished:
-    if tasks:
-        with joblib.parallel_config("loky", inner_max_num_threads=1):
-            parallel = joblib.Parallel(n_workers, return_as="generator_unordered")
-            yield from parallel(joblib.delayed(_numbered)(*item) for item in tasks.items())
+    def prepare(self, task: Task) -> None:
+        """Import the task's code, which does not count towards its timeout."""
+        with suppress(BrokenExecutor):  # the task itself will meet that
+            self._executor.submit(_import_code, task.frozen_fitter).result()
+            self.is_ready = True
 
-
-def _numbered(position: int, task: Task) -> tuple[int, Record]:
-    return position, task.run()
-
-
-def _in_watched_workers(tasks: dict[int, Task], n_workers: int, timeout: float | None) -> Finished:
-    """Give each worker an executor of its own, so that one can be stopped without the others."""
-    own = threading.local()
-    executors: list[ProcessPoolExecutor] = []
-
-    def run(position: int, task: Task) -> tuple[int, Record]:
-        if getattr(own, "executor", None) is None:
-            own.executor = ProcessPoolExecutor(max_workers=1, env=ONE_THREAD)
-            executors.append(own.executor)
+    def run(self, task: Task) -> Record:
         try:
-            own.executor.submit(_import_code, task.frozen_fitter).result()  # which is not timed
-            return position, own.executor.submit(task.run).result(timeout)
+            return self._executor.submit(task.run).result(task.timeout)
         except TimeoutError:
-            message = f"exceeded the timeout of {timeout:g} s"
+            message = f"exceeded the timeout of {task.timeout:g} s"
             record = empty_record(task.split, status="timeout", message=message, retryable=True)
         except BrokenExecutor:
             message = "the fit crashed the interpreter"
             record = empty_record(task.split, status="failed", message=message)
-        own.executor.shutdown(kill_workers=True)
-        own.executor = None
-        return position, record
+        self.stop()
+        self._executor, self.is_ready = _one_process(), False
+        return record
 
-    threads = ThreadPoolExecutor(n_workers)
+    def stop(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+
+
+_idle_workers: list[Worker] = []
+
+
+def _in_workers(tasks: dict[int, Task], n_workers: int, fits_here: bool) -> Finished:
+    """Let each worker, and perhaps this process, take the next task whenever it is free."""
+    waiting = deque(tasks.items())
+    finished: SimpleQueue[tuple[int, Record] | BaseException] = SimpleQueue()
+    has_ended = Event()
+
+    def serve(worker: Worker) -> None:
+        try:
+            if fits_here and not worker.is_ready:
+                if has_ended.wait(QUICK_SECONDS):
+                    return
+                worker.prepare(next(iter(tasks.values())))
+            for position, task in _taking_from(waiting):
+                if task.timeout or not worker.is_ready:
+                    worker.prepare(task)
+                finished.put((position, worker.run(task)))
+        except BaseException as error:
+            finished.put(error)
+
+    workers = [_idle_workers.pop() if _idle_workers else Worker() for _ in range(n_workers)]
+    for worker in workers:
+        Thread(target=serve, args=[worker], daemon=True).start()
+    n_finished = 0
     try:
-        for future in as_completed([threads.submit(run, *item) for item in tasks.items()]):
-            yield future.result()
+        own_tasks = _taking_from(waiting if fits_here else deque())
+        with like_a_job():
+            while n_finished < len(tasks):
+                own = next(own_tasks, None) if finished.empty() else None
+                outcome = (own[0], own[1].run()) if own else finished.get()
+                if isinstance(outcome, BaseException):
+                    raise outcome
+                n_finished += 1
+                yield outcome
     finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        for executor in executors:
-            executor.shutdown(kill_workers=True)
+        has_ended.set()
+        waiting.clear()
+        for worker in workers:
+            if worker.is_ready and n_finished == len(tasks):
+                _idle_workers.append(worker)
+            else:
+                worker.stop()
+
+
+def _taking_from(waiting: deque[tuple[int, Task]]) -> Iterator[tuple[int, Task]]:
+    with suppress(IndexError):  # another thread may take the last one at any moment
+        while True:
+            yield waiting.popleft()
+
+
+def _one_process() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(max_workers=1, timeout=IDLE_SECONDS, env=ONE_THREAD)
 
 
 def _import_code(frozen_fitter: bytes) -> None:
     thaw(frozen_fitter)
+
+
+def _sharing_memory(tasks: list[Task], n_workers: int) -> Finished:
+    with joblib.parallel_config("loky", inner_max_num_threads=1):
+        # With one job, joblib would fit in this process.
+        parallel = joblib.Parallel(max(2, n_workers), return_as="generator_unordered")
+        yield from parallel(joblib.delayed(_numbered)(*item) for item in enumerate(tasks))
+
+
+def _numbered(position: int, task: Task) -> tuple[int, Record]:
+    return position, task.run()

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from samefold.datasets.dataset import Dataset, Matrix
-from samefold.evaluation.estimators import decision_scores, takes_no_negatives
+from samefold.evaluation.estimators import decision_scores, predict_output, takes_no_negatives
 from samefold.evaluation.inputs import make_inputs
 from samefold.evaluation.model import Model
 from samefold.evaluation.own_metrics import Finder, function_key, load_metric
@@ -31,7 +31,8 @@ from samefold.evaluation.records import (
 )
 from samefold.evaluation.seeding import seeded
 from samefold.evaluation.splits import Split, seed_of
-from samefold.evaluation.tuning import Trial, tune
+from samefold.evaluation.trial import Trial
+from samefold.evaluation.tuning import tune
 from samefold.features.noise import change_labels
 from samefold.hashing import derive_seed
 from samefold.settings.base import Code
@@ -101,6 +102,7 @@ class Fitter:
             model = Model().fit(recipe, setting, train, seed, inputs)
         fitted.params, fitted.message = as_plain(setting), clean_message(remark)
         fitted.scale = recipe.scale if recipe.scale in ("positive", "own") else ""
+        fitted.resamplers = model.transforms_.resamplers_
         with suppress(AttributeError, TypeError, ValueError):  # most estimators have none
             fitted.loss_curve = np.array(list(model.estimator_.loss_curve_), float)
 
@@ -121,15 +123,16 @@ class Fitter:
 
     def _predict(self, record: Record, model: Model, split: Split, X_test: Matrix) -> None:
         with _timed(record, "predict"):
-            predicted = model.predict_codes(X_test)
+            X = model.transform(X_test)
+            predicted = predict_output(model.estimator_, X.copy(), "labels", len(model.classes_))
         record.predictions = Predictions(
             repeat=np.full(len(predicted), split.repeat, np.int32),
             fold=np.full(len(predicted), split.fold, np.int32),
             row=split.test.astype(np.int32),
             truth=self.dataset.class_codes()[split.test].astype(np.int32),
             predicted=predicted.astype(np.int32),
-            scores=_decision_scores(record, model, X_test),
-            probabilities=_probabilities(record, model, X_test),
+            scores=_decision_scores(record, model, X.copy()),
+            probabilities=_probabilities(record, model, X),
         )
 
     def _run_study_code(self, record: Record, model: Model, train: Rows, test: Rows) -> None:
@@ -165,6 +168,7 @@ def load_fitter(
         estimator=load_part(settings.estimator, settings.params),
         steps=[load_part(step.estimator, step.params) for step in settings.steps],
         grid=settings.grid,
+        search=settings.search,
         sweep=settings.sweep,
         inputs=settings.inputs,
         scale=settings.scale or dataset.default_scale,
@@ -232,14 +236,14 @@ def _takes_no_negatives(recipe: Recipe) -> bool:
 def _decision_scores(record: Record, model: Model, X: Matrix) -> np.ndarray | None:
     if hasattr(model.estimator_, "decision_function"):
         with _costing_only(record, "scores"):
-            return decision_scores(model.estimator_, model.transform(X), len(model.classes_))
+            return decision_scores(model.estimator_, X, len(model.classes_))
     return None
 
 
 def _probabilities(record: Record, model: Model, X: Matrix) -> np.ndarray | None:
     if hasattr(model.estimator_, "predict_proba"):
         with _costing_only(record, "probabilities"):
-            return model.predict_proba(X)
+            return predict_output(model.estimator_, X, "probabilities", len(model.classes_))
     return None
 
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from inspect import isclass, isfunction, isroutine, signature
-from itertools import product
 from typing import Any
 
 from samefold.metrics.built_in import BUILT_IN
 from samefold.metrics.metric import Metric, Positive
 from samefold.settings.base import Code
+from samefold.settings.grids import Search, count_settings
 from samefold.settings.studies import Holdout, KFold
 
 Setting = dict[str, Any]  # values of parameters, by name
@@ -79,6 +79,7 @@ class Recipe:
     estimator: Part
     steps: list[Part] = field(default_factory=list)
     grid: dict[str, list[Any]] = field(default_factory=dict)
+    search: Search = field(default_factory=Search)
     sweep: dict[str, list[Any]] = field(default_factory=dict)
     inputs: dict[str, Setting] = field(default_factory=dict)  # the options of each
     scale: str = "standard"
@@ -92,20 +93,27 @@ class Recipe:
         for_steps = {k: v for k, v in setting.items() if k.startswith(prefixes)}
         return for_steps, {k: v for k, v in setting.items() if k not in for_steps}
 
-    def build_step(self, step: Part, setting: Setting, metadata: Setting) -> Any:
+    def step_setting(self, step: Part, setting: Setting) -> Setting:
         prefix = f"{step.name}__"
-        own = {k.removeprefix(prefix): v for k, v in setting.items() if k.startswith(prefix)}
-        return step.build(own, metadata)
+        return {k.removeprefix(prefix): v for k, v in setting.items() if k.startswith(prefix)}
 
     def takes_images(self) -> bool:
-        first = self.steps[0] if self.steps else self.estimator
+        transformers = [step for step in self.steps if not hasattr(step.source, "fit_resample")]
+        first = transformers[0] if transformers else self.estimator
         return "image_shape" in first.parameters()
 
 
 def expand(grid: dict[str, list[Any]]) -> list[Setting]:
     """List every setting of a grid, in the order of scikit-learn's ParameterGrid."""
-    names = sorted(grid)
-    return [dict(zip(names, row, strict=True)) for row in product(*(grid[n] for n in names))]
+    return [setting_at(grid, position) for position in range(count_settings(grid))]
+
+
+def setting_at(grid: dict[str, list[Any]], position: int) -> Setting:
+    chosen = {}
+    for name in sorted(grid, reverse=True):
+        position, index = divmod(position, len(grid[name]))
+        chosen[name] = grid[name][index]
+    return dict(reversed(chosen.items()))
 
 
 def as_plain(value: Any) -> Any:
@@ -128,7 +136,8 @@ def as_plain(value: Any) -> Any:
 
 
 def _is_instance(source: Any) -> bool:
-    return not isclass(source) and (hasattr(source, "fit") or hasattr(source, "fit_transform"))
+    fitting = ("fit", "fit_transform", "fit_resample")
+    return not isclass(source) and any(hasattr(source, name) for name in fitting)
 
 
 def _copy(estimator: Any) -> Any:

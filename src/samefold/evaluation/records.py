@@ -31,6 +31,7 @@ class Record:
     seconds: dict[str, float] = field(default_factory=dict)  # tune, fit, predict
     converged: bool = True  # false if the final fit warned that it had not
     scale: str = ""  # set where the method could not take the study's scaling
+    resamplers: list[str] = field(default_factory=list)  # the classes of such steps
     libraries: dict[str, str] = field(default_factory=dict)  # name: version
     log: str = ""  # relative to the study's folder
     # What each function that needs the model returned, under `function_key`: a number or several.

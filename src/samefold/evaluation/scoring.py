@@ -134,6 +134,7 @@ def score_study(
         "doubts": [doubt for name in datasets for doubt in data[name].division.doubts],
         "not_converged": _not_converged(fits),
         "own_scaling": {fit.series.method: fit.record.scale for fit in fits if fit.record.scale},
+        "resamplers": {f.series.method: f.record.resamplers for f in fits if f.record.resamplers},
     }
     of_labels = [metric.name for metric in metrics if metric.needs == "labels"]
     texts = {

@@ -1,36 +1,28 @@
-"""Trying many settings: on inner folds for a grid, on test rows for a sweep."""
+"""Choosing a grid's setting on inner folds."""
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
-from inspect import signature
-from typing import Any
+import random
+from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
-from samefold.datasets.dataset import Dataset, Matrix
-from samefold.evaluation.estimators import (
-    checked_codes,
-    checked_columns,
-    densify_for,
-    predict_output,
-    prepare_validation,
-    supplies,
-)
+from samefold.datasets.dataset import Dataset
 from samefold.evaluation.inputs import make_inputs
-from samefold.evaluation.model import Transforms, make_estimator
 from samefold.evaluation.predictions import MissingOutput
-from samefold.evaluation.recipe import Recipe, Setting, expand
-from samefold.evaluation.records import error_text, raise_if_disk_full
+from samefold.evaluation.recipe import Recipe, Setting, setting_at
+from samefold.evaluation.records import error_text
 from samefold.evaluation.splits import make_inner_folds
-from samefold.methods.folds import Fold
+from samefold.evaluation.trial import Trial
+from samefold.methods.folds import Fold, per_class
 from samefold.metrics.built_in import BUILT_IN
-from samefold.metrics.metric import MetricNeeds
+from samefold.settings.grids import count_settings
 
 UNTUNED = "not tuned: a class has one training row or group, so defaults were used"
-UNTUNED_IN_ORDER = "not tuned: a class has only late training rows, so defaults were used"
-# A subclass that redefines one of these no longer predicts as its parent's `predict_grid` does.
-PREDICTING_METHODS = {"fit", "predict", "decision_function", "predict_proba"}
-Outcome = np.ndarray | Exception
+DECIMALS = 12  # totals that agree this far are equal
+
+# Racing: the share of settings that each round lets through, and the least number.
+AFTER_HEAT, AFTER_FIRST_FOLD, AFTER_LATER_FOLD, LEAST_KEPT = 1 / 3, 1 / 6, 1 / 2, 3
+LEAST_ROWS_FOR_HEAT, LEAST_CLASS_FOR_HEAT, LEAST_SETTINGS_FOR_HEAT = 300, 4, 12
 
 
 class Unscorable(Exception):
@@ -39,135 +31,160 @@ class Unscorable(Exception):
 
 def tune(recipe: Recipe, data: Dataset, seed: int, split_seed: int) -> tuple[Setting, str]:
     """Return the grid's best setting on inner folds of `data`, and a remark."""
-    settings = expand(recipe.grid)
+    settings = _settings_to_try(recipe, split_seed)
     if len(settings) == 1:
         return settings[0], ""
-    inner_folds = make_inner_folds(data, recipe.inner, split_seed)
-    if not inner_folds:
-        return {}, UNTUNED if data.order is None else UNTUNED_IN_ORDER
+    folds = make_inner_folds(data, recipe.inner, split_seed)
+    if not folds:
+        return {}, UNTUNED
     try:
-        return _search(recipe, data, inner_folds, seed, split_seed)
+        return Contest(recipe, settings, data, folds, seed, split_seed).run()
     except (MissingOutput, Unscorable) as reason:
         by_accuracy = replace(recipe, metric=BUILT_IN["accuracy"])
-        best, remark = _search(by_accuracy, data, inner_folds, seed, split_seed)
+        best, remark = Contest(by_accuracy, settings, data, folds, seed, split_seed).run()
         return best, f"tuned by accuracy, as {reason}; {remark}".removesuffix("; ")
 
 
-def _search(
-    recipe: Recipe, data: Dataset, inner_folds: list[Fold], seed: int, split_seed: int
-) -> tuple[Setting, str]:
-    """Choose the setting with the best mean score, and the first among equals."""
-    settings, metric = expand(recipe.grid), recipe.metric
-    codes, n_classes = data.class_codes(), len(data.classes)
-    merits = np.full((len(inner_folds), len(settings)), np.nan)
-    errors: dict[int, Exception] = {}
-    why_unscored = "the metric is undefined on the inner folds"
-    for fold, (train, held_out) in enumerate(inner_folds):
-        part = data.take(train)
-        trial = Trial(recipe, part, seed, make_inputs(recipe, part, split_seed), metric.needs)
-        for position, outcome in enumerate(trial.predict(settings, data.X[held_out])):
+def _settings_to_try(recipe: Recipe, seed: int) -> list[Setting]:
+    """List all settings or, for a random search, distinct ones; both in the grid's order."""
+    size = count_settings(recipe.grid)
+    positions = random.Random(seed).sample(range(size), recipe.search.count_tried(recipe.grid))
+    return [setting_at(recipe.grid, position) for position in sorted(positions)]
+
+
+class Contest:
+    """Finds the setting with the best mean score, and the first among equals.
+
+    Settings go by their positions. A merit is a score with the sign that makes higher better.
+    """
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        settings: list[Setting],
+        data: Dataset,
+        folds: list[Fold],
+        seed: int,
+        split_seed: int,
+    ) -> None:
+        self.recipe, self.settings, self.data, self.folds = recipe, settings, data, folds
+        self.seed, self.split_seed = seed, split_seed
+        self.codes, self.n_classes = data.class_codes(), len(data.classes)
+        self.merits = np.full((len(folds), len(settings)), np.nan)
+        self.is_tried = np.zeros(self.merits.shape, bool)
+        self.errors: dict[int, Exception] = {}
+        self.why_unscored = "the metric is undefined on the inner folds"
+        self.shares_all_work = False
+
+    def run(self) -> tuple[Setting, str]:
+        races = self.recipe.search.kind == "racing"
+        everyone = np.arange(len(self.settings))
+        running = self._after_heat(everyone) if races else everyone
+        for fold in range(len(self.folds) - 1):
+            running = self._try(fold, running)
+            if races:
+                share = AFTER_LATER_FOLD if fold else AFTER_FIRST_FOLD
+                n_kept = share * len(running if fold else everyone)
+                running = _foremost(running, self._totals(running, fold + 1), n_kept)
+            if self._may_save_fits():
+                running = self._still_able_to_win(running, fold + 1)
+        running = self._try(len(self.folds) - 1, running)
+
+        if not len(running) and len(self.errors) < len(everyone):
+            # Those that went ahead have all failed since, so the others get their turn.
+            running = np.setdiff1d(everyone, list(self.errors))
+            for fold in range(len(self.folds)):
+                running = self._try(fold, running)
+        return self._winner(running)
+
+    def _try(self, fold: int, running: np.ndarray) -> np.ndarray:
+        """Score the settings on a fold, and return those that have never failed."""
+        running = np.setdiff1d(running, list(self.errors))
+        untried = running[~self.is_tried[fold, running]]
+        if len(untried):
+            self.merits[fold, untried], errors = self._score(self.folds[fold], untried)
+            self.is_tried[fold, untried] = True
+            self.errors |= errors
+        return np.setdiff1d(running, list(self.errors))
+
+    def _score(self, fold: Fold, positions: np.ndarray) -> tuple[np.ndarray, dict[int, Exception]]:
+        recipe, (train, held_out) = self.recipe, fold
+        part, truth = self.data.take(train), self.codes[held_out]
+        inputs = make_inputs(recipe, part, self.split_seed)
+        trial = Trial(recipe, part, self.seed, inputs, recipe.metric.needs)
+        outcomes = trial.predict([self.settings[i] for i in positions], self.data.X[held_out])
+        self.shares_all_work |= trial.used_predict_grid
+        merits, errors = np.full(len(positions), np.nan), {}
+        for place, outcome in enumerate(outcomes):
             if isinstance(outcome, Exception):
-                errors.setdefault(position, outcome)
+                errors[int(positions[place])] = outcome
                 continue
             try:
-                score = metric.score(codes[held_out], outcome, n_classes, recipe.positive)
-                merits[fold, position] = metric.direction * score
+                score = recipe.metric.score(truth, outcome, self.n_classes, recipe.positive)
+                merits[place] = recipe.metric.direction * score
             except Exception as error:
-                why_unscored = f"the metric raised {error_text(error)}"
-        if len(errors) == len(settings):
-            lacking = [error for error in errors.values() if isinstance(error, MissingOutput)]
-            raise lacking[0] if lacking else next(iter(errors.values()))
+                self.why_unscored = f"the metric raised {error_text(error)}"
+        return merits, errors
 
-    merits[:, list(errors)] = np.nan
-    scored_folds = merits[~np.isnan(merits).all(axis=1)]
-    totals = scored_folds.sum(axis=0)
-    if not len(scored_folds) or np.isnan(totals).all():
-        raise Unscorable(why_unscored)
-    remark = ""
-    if errors:
-        remark = f"{len(errors)} of {len(settings)} settings failed: {next(iter(errors.values()))}"
-    return settings[int(np.nanargmax(totals.round(12)))], remark
+    def _totals(self, running: np.ndarray, n_folds: int) -> np.ndarray:
+        """Sum the merits of the first folds, leaving out a fold that scores no setting."""
+        merits = self.merits[:n_folds, running]
+        scored = merits[~np.isnan(merits).all(axis=1)]
+        return scored.sum(axis=0).round(DECIMALS) if len(scored) else np.full(len(running), np.nan)
 
+    def _after_heat(self, running: np.ndarray) -> np.ndarray:
+        """Race on half of a fold's training rows, if there are enough for that to save time."""
+        train, held_out = self.folds[-1]
+        has_rows = (
+            len(train) >= LEAST_ROWS_FOR_HEAT
+            and np.bincount(self.codes[train]).min() >= LEAST_CLASS_FOR_HEAT
+        )
+        if not has_rows or len(running) < LEAST_SETTINGS_FOR_HEAT:
+            return running
+        half = per_class(self.codes[train], 0.5, self.split_seed)[0]
+        merits, _ = self._score((train[half], held_out), running)
+        return _foremost(running, merits, AFTER_HEAT * len(running))
 
-@dataclass(frozen=True)
-class Trial:
-    """Training rows, on which settings are fitted to predict other rows."""
+    def _may_save_fits(self) -> bool:
+        """Scoring the leader ahead of the rest repeats all the work that settings share."""
+        has_bound = np.isfinite(self._best_merit())
+        return has_bound and not (self.shares_all_work or self.recipe.steps or self.recipe.inputs)
 
-    recipe: Recipe
-    data: Dataset
-    seed: int
-    inputs: Setting
-    needs: MetricNeeds = "labels"
+    def _best_merit(self) -> float:
+        low, high = self.recipe.metric.bounds
+        return high if self.recipe.metric.better == "higher" else -low
 
-    def predict(self, settings: list[Setting], X_test: Matrix) -> list[Outcome]:
-        """Return each setting's output for X_test, or why it failed."""
-        sharing_steps = defaultdict(list)
-        for position, setting in enumerate(settings):
-            for_steps = self.recipe.split_setting(setting)[0]
-            # The settings of one grid hold the very same objects, which need not be hashable.
-            sharing_steps[tuple((name, id(v)) for name, v in for_steps.items())].append(position)
-        outcomes: dict[int, Outcome] = {}
-        for positions in sharing_steps.values():
-            alike = [settings[position] for position in positions]
-            try:
-                shared = self._predict_after_same_steps(alike, X_test)
-            except Exception as error:
-                shared = [_passed_over(error)] * len(alike)
-            outcomes |= zip(positions, shared, strict=True)
-        return [outcomes[position] for position in range(len(settings))]
+    def _still_able_to_win(self, running: np.ndarray, n_done: int) -> np.ndarray:
+        """Score the leader on every fold, and drop those whom perfect scores would not help."""
+        so_far = self.merits[:n_done, running].sum(axis=0)
+        if len(running) < 2 or np.isnan(so_far).any():
+            return running
+        leader = running[[so_far.argmax()]]
+        for fold in range(n_done, len(self.folds)):
+            self._try(fold, leader)
+        to_beat = self.merits[:, leader].sum().round(DECIMALS)  # NaN, if it failed, drops nobody
+        at_most = (so_far + (len(self.folds) - n_done) * self._best_merit()).round(DECIMALS)
+        is_out = (at_most < to_beat) | ((at_most == to_beat) & (running > leader))
+        return running[~is_out]
 
-    def _predict_after_same_steps(self, settings: list[Setting], X_test: Matrix) -> list[Outcome]:
-        transforms = Transforms()
-        X = transforms.fit_transform(self.recipe, settings[0], self.data, self.seed)
-        X_test = transforms.transform(X_test)
-        y, n_classes = self.data.class_codes(), len(self.data.classes)
-
-        def build(setting: Setting) -> tuple[Any, Setting]:
-            estimator = make_estimator(self.recipe, setting, transforms, self.data)
-            return estimator, self.inputs | prepare_validation(estimator, self.recipe, self.data)
-
-        own = [self.recipe.split_setting(setting)[1] for setting in settings]
-        try:
-            template, keywords = build(settings[0])
-            X, X_test = densify_for(template, X), densify_for(template, X_test)
-            if self._can_share_work(template, own):
-                if self.needs != "labels":
-                    keywords["needs"] = self.needs
-                outputs = template.predict_grid(X.copy(), y.copy(), X_test.copy(), own, **keywords)
-                check = checked_codes if self.needs == "labels" else checked_columns
-                if len(outputs) == len(settings):
-                    return [check(output, X_test.shape[0], n_classes) for output in outputs]
-        except Exception as error:
-            _passed_over(error)  # fitting the settings one by one shows which is at fault
-
-        outcomes: list[Outcome] = []
-        for setting in settings:
-            try:
-                estimator, keywords = build(setting)
-                estimator.fit(densify_for(estimator, X.copy()), y.copy(), **keywords)
-                rows = densify_for(estimator, X_test.copy())
-                outcomes.append(predict_output(estimator, rows, self.needs, n_classes))
-            except Exception as error:
-                outcomes.append(_passed_over(error))
-        return outcomes
-
-    def _can_share_work(self, estimator: Any, settings: list[Setting]) -> bool:
-        """Tell whether the estimator's `predict_grid` can stand for fitting each setting."""
-        values = [value for setting in settings for value in setting.values()]
-        if any(isinstance(value, dict) or hasattr(value, "fit") for value in values):
-            return False  # these must be built or copied first
-        for owner in type(estimator).__mro__:
-            if "predict_grid" in vars(owner):
-                takes_needs = "needs" in signature(estimator.predict_grid).parameters
-                return self.needs == "labels" or (takes_needs and supplies(estimator, self.needs))
-            if not owner.__module__.startswith("samefold.") and PREDICTING_METHODS & {*vars(owner)}:
-                return False
-        return False
+    def _winner(self, running: np.ndarray) -> tuple[Setting, str]:
+        errors = list(self.errors.values())
+        if not len(running):
+            lacking = [error for error in errors if isinstance(error, MissingOutput)]
+            raise (lacking or errors)[0]
+        totals = self._totals(running, len(self.folds))
+        if np.isnan(totals).all():
+            raise Unscorable(self.why_unscored)
+        remark = ""
+        if errors:
+            remark = f"{len(errors)} of {len(self.settings)} settings failed: {errors[0]}"
+        return self.settings[running[np.nanargmax(totals)]], remark
 
 
-def _passed_over(error: Exception) -> Exception:
-    """Return an error that costs one setting; raise one that depends on the machine."""
-    raise_if_disk_full(error)
-    if isinstance(error, MemoryError):
-        raise error
-    return error
+def _foremost(running: np.ndarray, merits: np.ndarray, n_kept: float) -> np.ndarray:
+    """Keep the best, all that tie with the leader, and any that have no merit to go by."""
+    is_kept = np.isnan(merits)
+    if not is_kept.all():
+        is_kept |= merits == np.nanmax(merits)
+    is_kept[np.argsort(-merits, kind="stable")[: max(LEAST_KEPT, ceil(n_kept))]] = True
+    return running[is_kept]

@@ -107,7 +107,12 @@ def _find_problem(check: Check) -> str:
         return metric_function_problem(check.metric)
     if not callable(found):
         return f"{path} is not a class or a function."
-    if isclass(found) and (absent := [name for name in check.needed if not hasattr(found, name)]):
+    is_resampler = "transform" in check.needed and hasattr(found, "fit_resample")
+    if (
+        isclass(found)
+        and not is_resampler
+        and (absent := [name for name in check.needed if not hasattr(found, name)])
+    ):
         return f"{path} has no `{absent[0]}` method."
     accepted = signature(found).parameters
     if not any(parameter.kind is Parameter.VAR_KEYWORD for parameter in accepted.values()):

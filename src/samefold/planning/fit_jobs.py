@@ -12,7 +12,6 @@ from samefold.planning.resources import Cost
 from samefold.settings.base import Code
 from samefold.settings.conditions import Condition, count_splits
 from samefold.settings.fits import INPUT_FUNCTIONS, FitSettings, fit_settings
-from samefold.settings.methods import count_settings
 from samefold.settings.studies import Given, StudySettings
 
 SPLITS_PER_JOB = 10
@@ -159,7 +158,7 @@ def plan_fits(
             cost=Cost(
                 data=trial.data.outputs,
                 splits=SPLITS_PER_SHARE if shares else stop - start,
-                settings=count_settings(method.grid),
+                settings=settings.search.count_tried(method.grid),
                 effort=method.effort,
                 pairwise=method.pairwise,
                 threads=method.threads,

@@ -14,6 +14,7 @@ from samefold.settings.base import portable
 from samefold.settings.claims import Claim
 from samefold.settings.conditions import conditions_of
 from samefold.settings.data import Basis, DatasetSettings, Scale
+from samefold.settings.grids import Search
 from samefold.settings.methods import MethodSettings
 from samefold.settings.metrics import Declaration
 from samefold.settings.studies import InnerSettings, Noise, SplitSettings, StudySettings
@@ -84,6 +85,7 @@ class MethodDescription(Stored):
     steps: list[JsonValue]
     params: dict[str, JsonValue]
     grid: dict[str, list[JsonValue]]
+    search: Search = Search()  # as it applies: the method's own, or the study's
     sweep: dict[str, list[JsonValue]]
     inputs: dict[str, JsonValue]
 
@@ -129,6 +131,7 @@ class StudyDescription(Stored):
     unscored: list[Unscored] = []
     not_converged: dict[str, dict[str, int]] = {}  # fits that warned, by dataset and method
     own_scaling: dict[str, str] = {}  # methods that cannot take the study's scaling, and theirs
+    resamplers: dict[str, list[str]] = {}  # by method, the steps that resampled its training rows
 
     def label(self, method: str) -> str:
         return self.methods[method].label or method
@@ -178,6 +181,7 @@ def describe_study(
         },
         "methods": {
             method: methods[method].model_dump(mode="json", exclude={"watch"})
+            | {"search": methods[method].search or study.search}
             for method in study.methods
         },
         "styles": {method: styles[method] for method in study.methods},

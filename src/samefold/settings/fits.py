@@ -5,10 +5,13 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from samefold.errors import InputError
+from samefold.limits import MAX_GRID_SETTINGS
 from samefold.settings.base import Code, Section, portable
 from samefold.settings.conditions import Condition, Seeds
 from samefold.settings.data import DatasetSettings, Scale
-from samefold.settings.methods import Grid, MethodSettings, Step, count_settings, estimators_named
+from samefold.settings.grids import Grid, Search, count_settings
+from samefold.settings.methods import MethodSettings, Step, estimators_named
 from samefold.settings.metrics import MetricSettings
 from samefold.settings.studies import InnerSettings, StudySettings
 
@@ -24,6 +27,7 @@ class FitSettings(Section):
     params: dict[str, JsonValue]
     steps: list[Step]
     grid: Grid
+    search: Search
     sweep: Grid
     inputs: dict[str, dict[str, JsonValue]]  # the options of each of INPUT_FUNCTIONS
     views: list[str | int]
@@ -64,6 +68,13 @@ def fit_settings(
 ) -> FitSettings:
     """Collect a fit's settings. `may_take_criterion` matters only for a method without a grid."""
     searches = count_settings(method.grid) > 1
+    search = (method.search or study.search) if searches else Search()
+    size = max(search.count_tried(method.grid), count_settings(method.sweep))
+    if size > MAX_GRID_SETTINGS:
+        raise InputError(
+            f"Method '{method_name}' has {size:,} settings; the limit is {MAX_GRID_SETTINGS:,}. "
+            "Try some of a grid's with `search: {kind: random, settings: 30}`."
+        )
     chosen = study.all_metrics().get(study.metric, ACCURACY)
     tunes = (searches or may_take_criterion) and chosen.as_metric().can_tune
     tuning_metric = chosen.without_format() if tunes else ACCURACY
@@ -76,6 +87,7 @@ def fit_settings(
         params=method.params,
         steps=method.steps,
         grid=method.grid,
+        search=search,
         sweep=method.sweep,
         inputs={str(keyword): options for keyword, options in method.inputs.items()},
         views=condition.views,

@@ -1,42 +1,25 @@
 """Settings of methods."""
 
 from collections.abc import Iterator
-from math import prod
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
-    Field,
     JsonValue,
     PositiveFloat,
     PositiveInt,
     field_validator,
 )
 
-from samefold.limits import MAX_GRID_SETTINGS
 from samefold.settings.base import Code, DottedPath, LocalPath, OneOrMore, Section
+from samefold.settings.grids import Grid, SearchSettings
 
 if TYPE_CHECKING:
     from samefold.settings.fits import FitSettings
 
 
-def count_settings(grid: dict[str, list[JsonValue]]) -> int:
-    return prod(len(values) for values in grid.values())
-
-
-def _limit_size(grid: dict[str, list[JsonValue]]) -> dict[str, list[JsonValue]]:
-    if (size := count_settings(grid)) > MAX_GRID_SETTINGS:
-        raise ValueError(f"{size:,} settings; the limit is {MAX_GRID_SETTINGS:,}")
-    return grid
-
-
 def _from_dotted_path(given: Any) -> Any:
     return {"estimator": given} if isinstance(given, str) else given
-
-
-Values = Annotated[list[JsonValue], Field(min_length=1), OneOrMore]
-Grid = Annotated[dict[str, Values], AfterValidator(_limit_size)]
 
 
 class Step(Section):
@@ -49,6 +32,7 @@ class MethodOverride(Section):
 
     params: dict[str, JsonValue] = {}
     grid: Grid = {}
+    search: SearchSettings | None = None  # the study's, if unset
     sweep: Grid = {}
     timeout: PositiveFloat | None = None
     memory_gb: PositiveFloat | None = None

@@ -16,6 +16,7 @@ from samefold.metrics.built_in import ALWAYS_SCORED, BUILT_IN
 from samefold.settings.base import DottedPath, LocalPath, OneOrMore, Section
 from samefold.settings.claims import Claim
 from samefold.settings.data import Basis, Duplicates, Scale
+from samefold.settings.grids import Search, SearchSettings
 from samefold.settings.methods import MethodOverride
 from samefold.settings.metrics import HOW_TO_DECLARE, MetricSettings
 from samefold.settings.reading import Column
@@ -130,6 +131,7 @@ class StudySettings(Section):
     overrides: dict[str, MethodOverride] = {}
     split: SplitSettings = KFold(repeats=2)
     inner: InnerSettings = KFold(folds=3)
+    search: SearchSettings = Search()
     duplicates: Duplicates | None = None  # replaces the datasets' own
     noise: Annotated[list[Noise], Field(min_length=1), OneOrMore] = [Noise(kind="none")]
     views: Annotated[list[Annotated[list[Column], OneOrMore]], Field(min_length=1)] = [["all"]]
