@@ -104,3 +104,24 @@ rule fit_block:
         job=planned.arguments("fit_block"),
     shell:
         RUN_FIT_JOB
+
+
+rule import_predictions:
+    """Another program's predictions on one dataset, checked row by row against the folds."""
+    input:
+        file=planned.files("import_predictions", "file"),
+        data=planned.files("import_predictions", "data"),
+        splits=planned.files("import_predictions", "splits"),
+    output:
+        update("results/{study}/imported/{block}.h5"),
+    log:
+        "results/{study}/imported/{block}.log",
+    wildcard_constraints:
+        study=STUDIES,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=planned.arguments("import_predictions"),
+    shell:
+        RUN_JOB

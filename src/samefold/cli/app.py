@@ -153,6 +153,18 @@ def predict(
 
 
 @app.command()
+def folds(
+    study_file: Annotated[Path, Argument(metavar="STUDY_FILE")],
+    out: Annotated[Path, Option(metavar="FILE", help="A .csv or .mat file to write.")],
+    study: Annotated[str | None, Option(metavar="NAME", help="If there are several.")] = None,
+) -> None:
+    """Export a study's splits, for a method in another language."""
+    from samefold.cli.folds import export_folds
+
+    export_folds(study_file, study, out)
+
+
+@app.command()
 def clean(
     dry_run: Annotated[bool, Option("--dry-run", "-n", help="Only list the files.")] = False,
     out: Out = Path(),

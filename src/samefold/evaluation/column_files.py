@@ -49,10 +49,7 @@ class Columns:
         return numbers.astype(int)
 
     def where(self, name: str, value: str) -> "Columns":
-        """Keep the entries with this value, if there is such a column."""
-        if name not in self.cells:
-            return self
-        chosen = self.cells[name] == value
+        chosen = self.texts(name) == value
         if not chosen.any():
             raise self.error(f"nothing has '{value}' as its {name}")
         cells = {key: column[chosen] for key, column in self.cells.items()}

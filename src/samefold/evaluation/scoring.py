@@ -301,7 +301,7 @@ def _timings_csv(fits: list[ScoredFit]) -> str:
             "n_test": fit.record.n_test,
         }
         for fit in fits
-        if fit.record.status == "ok"
+        if fit.record.seconds  # which failed fits and imported predictions lack
     )
     return _csv_text([*FIT_COLUMNS, *(f"{stage}_seconds" for stage in STAGES), "n_test"], rows)
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from samefold.limits import MAX_FITS
 from samefold.ownership import HIDDEN
 from samefold.planning.data_jobs import add_stored_job
-from samefold.planning.fit_jobs import plan_fits, plan_trial
+from samefold.planning.fit_jobs import MethodFits, Trial, plan_fits, plan_trial
+from samefold.planning.import_jobs import plan_import
 from samefold.planning.plan import RESULTS, Plan
 from samefold.planning.report_jobs import plan_page, plan_reports
 from samefold.settings.conditions import conditions_by_fit, count_splits
@@ -64,10 +65,12 @@ def _plan_study(plan: Plan, name: str, study: StudySettings) -> None:
             plan, "check_splits", name, settings=None, arguments=splits, reads=splits
         )
         checked = check.outputs
+
+    def plan_method(trial: Trial, method: str) -> MethodFits:
+        if file := plan.configuration.settings.methods[method].predictions:
+            return plan_import(plan, name, study, trial, method, file)
+        return plan_fits(plan, name, study, trial, method, checked)
+
     # Sorted, so that the order of `methods` does not reach scores.csv.
-    fits = [
-        plan_fits(plan, name, study, trial, method, checked)
-        for trial in trials
-        for method in sorted(study.methods)
-    ]
+    fits = [plan_method(trial, method) for trial in trials for method in sorted(study.methods)]
     plan_reports(plan, name, study, fits)

@@ -25,7 +25,7 @@ def unused_files() -> list[Path]:
         if (study / STORED_WORK).is_file():
             names = json.loads((study / STORED_WORK).read_bytes())
             used |= {Path(name).with_suffix("") for name in names}
-            folders.append(study / "fits")
+            folders += [study / "fits", study / "imported"]
     return sorted(file for folder in folders for file in _unused_in(folder, used))
 
 

@@ -70,6 +70,8 @@ def _list_checks(configuration: Configuration, name: str) -> Iterator[Check]:
             if isinstance(code, Code) and configuration.is_users(entry):
                 yield Check(f"{configuration.place(entry)}.{key}", code)
     for method in study.methods:
+        if configuration.settings.methods[method].predictions:
+            continue
         entry = f"methods.{method}"
         if configuration.is_users(entry) or (is_users_study and method in study.overrides):
             yield from _method_checks(

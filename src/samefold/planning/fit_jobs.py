@@ -41,7 +41,7 @@ class MethodFits:
 
     trial: Trial
     method: str
-    settings: FitSettings
+    settings: FitSettings | None  # unset where predictions are imported
     blocks: list[Job]
 
 

@@ -35,6 +35,8 @@ class Lookup:
         def find(wildcards: Wildcards) -> list[str]:
             job = self._job(rule, wildcards)
             files = (job.reads | job.awaits).get(name, [])
+            with stopping_at_bad_input():
+                require_sources(self._plan, files, self._has_rule)
             if self._freshness.is_finished(job):
                 return [ancient(file) for file in files if Path(file).exists()]
             if self._freshness.is_outdated(job):
@@ -100,8 +102,6 @@ class Lookup:
             dag = self._workflow.dag
             forced = [*(rule.name for rule in dag.forcerules), *dag.forcefiles]
             os.environ["SAMEFOLD_FORCED"] = json.dumps(forced)  # cluster jobs inherit it
-        with stopping_at_bad_input():
-            require_sources(self._plan, self._has_rule)
         forced_names = set(json.loads(os.environ.get("SAMEFOLD_FORCED", "[]")))
         return Freshness(self._plan, forced_names, self._has_rule)
 

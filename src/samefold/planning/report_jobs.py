@@ -158,20 +158,22 @@ def _plan_models(
             limits=fit.blocks[0].limits,
         )
         for fit in fits
-        if fit.blocks
+        if fit.settings
     ]
-    blocks = [job for fit in fits for job in fit.blocks[:1]]
+    blocks = [fit.blocks[0] for fit in fits]
     reads = {"ranking": ranking}
     reads["splits"] = list(dict.fromkeys(str(candidate.splits) for candidate in candidates))
     for part in ("data", "watched"):
-        reads[part] = list(dict.fromkeys(file for job in blocks for file in job.reads[part]))
+        reads[part] = list(
+            dict.fromkeys(file for job in blocks for file in job.reads.get(part, []))
+        )
     _add(
         plan,
         "save_models",
         name,
         settings={"candidates": candidates},
         reads=reads,
-        code=[reference for fit in fits for reference in fit.settings.code()],
+        code=[reference for candidate in candidates for reference in candidate.settings.code()],
         cost=covering([job.cost for job in blocks], len(study.datasets), timed_in=ranking[0]),
         limits=Limits(memory_gb=max((job.limits.memory_gb or 0 for job in blocks), default=0)),
     )

@@ -49,10 +49,10 @@ def plan_run(
     return plan
 
 
-def require_sources(plan: Plan, has_rule: Callable[[str], bool]) -> None:
-    """Every file that a dataset names is there, or one of the user's rules makes it."""
-    for file, entry in plan.sources.items():
-        path = Path(file)
+def require_sources(plan: Plan, files: list[str], has_rule: Callable[[str], bool]) -> None:
+    """Each of a job's files that the user named is there, or one of the user's rules makes it."""
+    for file in filter(plan.sources.__contains__, files):
+        path, entry = Path(file), plan.sources[file]
         if file in plan.makers:
             problem = f"{file} is one of the files that this run writes. Move it elsewhere."
             raise plan.configuration.fail(entry, "", problem)

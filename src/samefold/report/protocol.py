@@ -60,6 +60,11 @@ def protocol(overall: Ranking) -> str:
             sentences.append(f"We added {listed(noises)} to {side} samples.")
     if len(settings.views) > 1:
         sentences.append(f"We compared {len(settings.views)} choices of views.")
+    if elsewhere := [results.label(name) for name, m in study.methods.items() if m.predictions]:
+        sentences.append(
+            f"We ran {listed(elsewhere)} in another program, on the same splits but with separate "
+            "preprocessing and tuning."
+        )
     sentences += _scaling(study)
     if tuned := [results.label(name) for name, method in study.methods.items() if method.grid]:
         sentences.append(

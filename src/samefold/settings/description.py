@@ -80,6 +80,7 @@ class ConditionDescription(Stored):
 
 class MethodDescription(Stored):
     estimator: str
+    predictions: str | None = None  # the file, if they were made elsewhere
     label: str | None
     description: str
     steps: list[JsonValue]

@@ -9,6 +9,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     field_validator,
+    model_validator,
 )
 
 from samefold.settings.base import Code, DottedPath, LocalPath, OneOrMore, Section
@@ -16,6 +17,8 @@ from samefold.settings.grids import Grid, SearchSettings
 
 if TYPE_CHECKING:
     from samefold.settings.fits import FitSettings
+
+IMPORTER = "samefold.evaluation.imported.import_records"
 
 
 def _from_dotted_path(given: Any) -> Any:
@@ -41,6 +44,7 @@ class MethodOverride(Section):
 
 class MethodSettings(MethodOverride):
     estimator: DottedPath
+    predictions: LocalPath | None = None  # made elsewhere; `estimator` is then their importer
     steps: list[Annotated[Step, BeforeValidator(_from_dotted_path)]] = []
     inputs: dict[Literal["universum", "blocks"], dict[str, JsonValue]] = {}
     watch: Annotated[list[LocalPath], OneOrMore] = []  # files that compiled code reads
@@ -49,6 +53,17 @@ class MethodSettings(MethodOverride):
     threads: PositiveInt = 1
     effort: PositiveFloat = 1  # cost of a fit, relative to a linear SVM's; sizes cluster requests
     pairwise: bool = False  # holds an n×n matrix; sizes cluster requests
+
+    @model_validator(mode="before")
+    @classmethod
+    def _import_in_place_of_fitting(cls, given: Any) -> Any:
+        if not (isinstance(given, dict) and given.get("predictions")):
+            return given
+        if others := sorted(given.keys() - {"predictions", "label", "description"}):
+            raise ValueError(
+                f"a method with `predictions` is not fitted, and takes no `{others[0]}`"
+            )
+        return {"estimator": IMPORTER, "description": "Predictions made by another program"} | given
 
     @field_validator("inputs", mode="before")
     @classmethod

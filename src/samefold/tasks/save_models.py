@@ -4,7 +4,7 @@ from pathlib import Path
 from samefold.datasets.store import load_dataset
 from samefold.evaluation.division import load_division
 from samefold.evaluation.fitting import load_fitter
-from samefold.evaluation.records import Record
+from samefold.evaluation.records import Record, empty_record
 from samefold.evaluation.refitting import ALL_ROWS, refit_and_save, refit_seconds
 from samefold.evaluation.saved_model import describe_model
 from samefold.limits import Limits
@@ -24,6 +24,9 @@ def save_models(
     outcome = Outcome()
 
     def refit(dataset: str, method: str, file: Path) -> Record:
+        if study.methods[method].predictions:
+            message = "its predictions were made elsewhere; name another method in `save_model`"
+            return empty_record(ALL_ROWS, status="failed", message=message)
         [chosen] = [c for c in candidates if (c.dataset, c.method) == (dataset, method)]
         data = load_dataset(chosen.data)
         as_read = data if chosen.prepared == chosen.data else load_dataset(chosen.prepared)

@@ -17,6 +17,7 @@ HEADINGS = {"train_seconds": "Tuning and fitting (s)", "predict_seconds": "Predi
 def time_plot(analysis: Analysis) -> Iterator[Plot]:
     results, metric = analysis.results, analysis.metric
     means = Ranking(analysis, metric, analysis.whole).means
+    means = {m: mean for m, mean in means.items() if not results.study.methods[m].predictions}
     if not means:
         return
     methods, timings = list(means), results.timings
