@@ -134,6 +134,13 @@ class Study:
     def read(self, file):
         return (self.folder / file).read_text(encoding="utf-8-sig")
 
+    def cells(self, name):
+        """Return a table's rows as the page shows them."""
+        page = json.loads(self.read("tables/.page.json"))
+        [table] = [table for table in page["shown"] + page["folded"] if table["name"] == name]
+        texts = [[text for text, _ in row] for row in table["rows"]]
+        return [dict(zip(table["header"], row, strict=True)) for row in texts]
+
     def rows(self, file):
         return list(csv.DictReader(re.findall(r".*\n", self.read(file))))
 

@@ -112,16 +112,14 @@ def test_the_answer_the_marks_and_the_diagram_agree(make_study, n_datasets, seed
     datasets = [f"d{i}" for i in range(n_datasets)]
     study = make_study(skills, datasets=datasets, split={"folds": 2}, n_rows=200)
     sentences, ranking = study.tables()["answer"], overall(study)
-    marked = {
-        row["Method"]: "†" in row["Accuracy (%)"] for row in study.rows("tables/overview.csv")
-    }
+    marked = {row["Method"]: "•" in row["Accuracy (%)"] for row in study.cells("overview")}
     best, second, *rest = ranking.order
     joined = [*ranking.ties(), *ranking.ties_outside_runs()]
     real = {second: "is real" in sentences[1]}
     real |= {m: m in sentences[2].partition("is real")[0].replace(",", "").split() for m in rest}
     for method in (second, *rest):
         called_real = real[method] and "is real" in " ".join(sentences[1:])
-        assert called_real != marked[method]
+        assert called_real == marked[method]
         assert called_real != any({best, method} <= set(run) for run in joined)
 
 

@@ -29,7 +29,7 @@ def test_differences_on_one_test_set_match_scipy_on_the_stored_predictions(make_
     # The training rows add their share to the variance.
     error = stats.sem(100.0 * a - 100.0 * b) * np.sqrt(400 / (400 - len(a)))
     low, high = stats.t.interval(0.95, len(a) - 1, 100 * (a.mean() - b.mean()), error)
-    assert row["Interval"] == f"{low:.2f} to {high:.2f}"
+    assert [float(row["Low"]), float(row["High"])] == pytest.approx([low, high], abs=0.005)
 
 
 def test_a_picked_leader_is_adjusted_for_every_pair(make_study):
@@ -46,7 +46,7 @@ def test_the_best_and_those_near_it_are_marked(make_study):
     summary = study.tables()
     rows = summary["rankings"][0]["rows"]
     assert [row["tied_with_best"] for row in rows] == [True, True, False]
-    assert [row["Accuracy (%)"][-1] for row in study.rows("tables/overview.csv")][:2] == ["*", "†"]
+    assert ["•" in row["Accuracy (%)"] for row in study.cells("overview")] == [False, False, True]
     assert f"| **{100 * rows[0]['mean']:.2f} ± " in study.read("tables/accuracy.md")
     assert "could be chance" in summary["answer"][1]
     assert summary["answer"][2] == "The lead over far is real."
@@ -59,7 +59,7 @@ def test_a_method_with_a_failed_fit_is_not_ranked(make_study):
     last = summary["rankings"][0]["rows"][-1]
     assert (last["method"], last["complete"], last["mean"]) == ("best", False, None)
     assert summary["answer"][-1] == "Not ranked, because fits failed: best."
-    assert study.rows("tables/accuracy.csv")[0]["d"] == "1 of 10 failed"
+    assert study.cells("accuracy")[0]["Accuracy (%)"] == "1 of 10 failed"
 
 
 def test_small_training_sets_show_a_gap(make_study):
@@ -89,8 +89,8 @@ def test_across_datasets_matches_scipy(make_study):
     means = study.analysis().results.scores.groupby(["method", "dataset"])["accuracy"].mean()
     expected = stats.friedmanchisquare(means["a"], means["b"], means["c"])
     assert f"χ² = {expected.statistic:.1f}" in study.read("tables/ranks.md")
-    row = next(row for row in study.rows("tables/ranks.csv") if row["Method"] == "b")
-    assert row["Wins / ties / losses"] == "9 / 0 / 0"
+    row = next(row for row in study.cells("ranks") if row["Method"] == "b")
+    assert row["Ahead/level/behind"] == "9/0/0"
     assert row["p"] == f"{3 * stats.wilcoxon(means['a'], means['b']).pvalue:.3f}"
 
 
@@ -98,10 +98,10 @@ def test_each_dataset_counts_once_however_many_conditions(make_study):
     noise = [{"kind": "none"}, {"kind": "gaussian", "level": 1}]
     study = make_study({"a": 0.9, "b": 0.6}, datasets=["d", "e"], noise=noise)
     study.tables()
-    assert study.rows("tables/ranks.csv")[1]["Wins / ties / losses"] == "2 / 0 / 0"
+    assert study.cells("ranks")[1]["Ahead/level/behind"] == "2/0/0"
     means = study.analysis().results.scores.groupby(["dataset", "method"])["accuracy"].mean()
-    row = study.rows("tables/accuracy_by_dataset.csv")[1]
-    assert (row["Dataset"], float(row["b"])) == (
+    row = study.cells("accuracy_by_dataset")[1]
+    assert (row["Dataset"], float(row["b"].split()[0])) == (
         "e",
         pytest.approx(100 * means["e", "b"], abs=0.01),
     )
@@ -110,8 +110,8 @@ def test_each_dataset_counts_once_however_many_conditions(make_study):
 def test_too_few_datasets_are_said_to_be_so(make_study):
     study = make_study({"a": 0.9, "b": 0.7, "c": 0.5}, datasets=["d", "e"])
     assert "too few" in study.tables()["answer"][-1]
-    assert study.rows("tables/ranks.csv")[1]["p"] == "too few datasets"
-    assert "could not reach p" in study.read("tables/ranks.md")
+    assert study.cells("ranks")[1]["p"] == "–"
+    assert "tests would need" in study.read("tables/ranks.md")
 
 
 def test_a_studys_own_metrics_keep_their_units_and_gaps(make_study):
@@ -130,9 +130,9 @@ def test_a_studys_own_metrics_keep_their_units_and_gaps(make_study):
     summary = study.tables()
     assert summary["leader"] == "a"
     assert "cannot be tested" in summary["answer"][1]
-    rows = study.rows("tables/overview.csv")
+    rows = study.cells("overview")
     assert [row["Nodes"] for row in rows] == ["1234", "–"]
-    assert "†" not in rows[1]["Error rate (%)"]
+    assert "•" not in rows[1]["Error rate (%)"]
     assert "cannot tune" in study.read("tables/.page.json")
 
 
@@ -142,8 +142,9 @@ def test_no_word_in_a_name_gives_a_metric_a_direction(make_study):
 
     study = make_study({"a": 0.6, "b": 0.9}, change=measure)
     study.tables()
-    for row in study.rows("tables/overview.csv"):
-        assert row["Loss"] == row["My accuracy"] == {"a": "0.2 ± 0", "b": "0.4 ± 0"}[row["Method"]]
+    expected = {"a": "0.2000 ± 0.0000", "b": "0.4000 ± 0.0000"}
+    for row in study.cells("overview"):
+        assert row["Loss"] == row["My accuracy"] == expected[row["Method"]]
 
 
 def test_names_that_look_like_missing_values(make_study):
@@ -163,8 +164,8 @@ def test_chosen_parameters_and_the_protocol(make_study):
     grids = {"a": {"grid": {"C": [0.1, 10]}, "label": "SVM"}}
     study = make_study({"a": 0.9, "b": 0.8}, change=choose, method_settings=grids)
     protocol = study.tables()["protocol"]
-    expected = {"Dataset": "d", "Method": "SVM", "Setting": "C = 10", "Chosen in": "8 of 10"}
-    assert study.rows("tables/parameters.csv") == [expected]
+    expected = {"Method": "SVM", "Setting": "C = 10", "Chosen in": "8 of 10"}
+    assert study.cells("parameters") == [expected]
     assert "2 repeats of stratified 5-fold" in protocol
     assert "hyperparameters of SVM were" in protocol
     assert "jackknife over test samples" in protocol

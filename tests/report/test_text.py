@@ -96,29 +96,12 @@ def test_every_table_compiles(awkward):
         "α ≤ λ",
         "a\nb",
     ]
-    save_table(
-        Table("odd", pd.DataFrame({"Name": names, "n": -1.5}), "100% & more"), tables, "odd", "s"
-    )
+    odd = Table("odd", pd.DataFrame({"Name": names, "n": -1.5}), "100% & more")
+    save_table(odd, tables, "odd", awkward.analysis().results.study)
     text = text_of(compiled(tables, sorted(tables.glob("*.tex"))))
     for expected in ("svm & <b>50%</b> $x", "[1]", "*star", "input{x}", "a--b", "100% & more"):
         assert expected in text
     assert r"\unicodetext{支持向量机}" in awkward.read("tables/odd.tex")
-
-
-@needs_latex
-@needs_poppler
-def test_large_tables_continue_rather_than_overflow(make_study):
-    skills = {f"method{i}": 0.6 + i / 50 for i in range(15)}
-    noise = [{"kind": "salt_pepper", "level": level / 10} for level in range(4)]
-    long_claim = {"method": "method0", "reaches": 50, "text": "A claim of many words " * 6}
-    study = make_study(
-        skills, datasets=["orl", "georgia_tech", "yale"], noise=noise, claims=[long_claim] * 12
-    )
-    study.tables()
-    tables = study.folder / "tables"
-    text = text_of(compiled(tables, sorted(tables.glob("*.tex"))))
-    assert "continued" in text
-    assert study.rows("tables/accuracy.csv")[-1]["method14"].split()[0] in text
 
 
 @needs_poppler

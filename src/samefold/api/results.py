@@ -26,6 +26,7 @@ from samefold.report.claims import judge
 from samefold.report.doubts import doubt_line, doubts
 from samefold.report.items import Plot, Table
 from samefold.report.notes import metric_notes
+from samefold.report.rankings import Rankings
 from samefold.report.results import StudyResults
 from samefold.report.statistics.analysis import Analysis
 from samefold.report.statistics.ranking import Ranking, cell_rankings
@@ -117,8 +118,7 @@ class Results(StudyResults):
     def table(self, name: str = "overview") -> pd.DataFrame:
         """Return a table as the page shows it. Any built-in metric has one."""
         analysis = self._analysis_with(name)
-        overall = Ranking(analysis, analysis.metric, analysis.whole)
-        shown, folded = arrange_tables(overall, cell_rankings(analysis, analysis.metric))
+        shown, folded = arrange_tables(Rankings(analysis))
         tables = [*shown, *folded]
         if self.study.settings.claims:
             tables.append(claim_table([judge(analysis, c) for c in self.study.settings.claims]))
@@ -167,12 +167,12 @@ class Results(StudyResults):
         return folder / "index.html"
 
     def __repr__(self) -> str:
-        table = overview(self._analysis)
-        lines = [" ".join(self.answer), "", table.cells.to_string(index=False), ""]
+        table = overview(Rankings(self._analysis))
+        lines = [" ".join(self.answer), "", table.cells.to_string(index=False), table.note, ""]
         return "\n".join([*lines, *self._remarks()]).rstrip()
 
     def _repr_html_(self) -> str:
-        table = overview(self._analysis)
+        table = overview(Rankings(self._analysis))
         first, *others = map(escape, self.answer)
         cells = table.cells.map(escape)
         for row, column in table.bold:
@@ -180,7 +180,7 @@ class Results(StudyResults):
         cells.columns = list(map(escape, cells.columns))
         with pd.option_context("display.max_colwidth", None):
             html = cells.to_html(index=False, escape=False, border=0)
-        remarks = "<br>".join(map(escape, [table.caption, *self._remarks()]))
+        remarks = "<br>".join(map(escape, [f"{table.caption} {table.note}", *self._remarks()]))
         return (
             '<div class="tex2jax_ignore mathjax_ignore">'
             f"<p><b>{first}</b> {' '.join(others)}</p>{html}<p><small>{remarks}</small></p></div>"

@@ -13,6 +13,8 @@ else:
 MetricNeeds = Literal["labels", "scores", "probabilities", "model"]
 Better = Literal["higher", "lower"]
 Positive = int | None  # the positive class's position among two; None where there are more
+# Words of a metric's name that its label has in capitals.
+ACRONYMS = {"auc", "auroc", "auprc", "roc", "pr", "mcc", "f1", "f2", "ece", "eer", "tpr", "fpr"}
 
 
 class Counts(NamedTuple):
@@ -93,9 +95,8 @@ class Metric:
 
 
 def undeclared_metric(name: str) -> Metric:
-    return Metric(
-        name, name.replace("_", " "), needs="model", better=None, percent=False, bounds=(-inf, inf)
-    )
+    label = " ".join(word.upper() if word in ACRONYMS else word for word in name.split("_"))
+    return Metric(name, label, needs="model", better=None, percent=False, bounds=(-inf, inf))
 
 
 def count_classes(truth: Array, predicted: Array, n_classes: int) -> Counts:

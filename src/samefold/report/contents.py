@@ -17,6 +17,8 @@ class TableEntry(BaseModel):
     header: list[str]
     rows: list[list[tuple[str, bool]]]  # each cell's text, and whether it is bold
     numeric: list[bool]
+    note: str = ""
+    footer: int = 0  # how many of the last rows sum up the others
 
 
 class PlotEntry(BaseModel):

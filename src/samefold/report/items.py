@@ -23,3 +23,6 @@ class Table:
     cells: pd.DataFrame  # text or numbers; the index is not shown
     caption: str
     bold: frozenset[tuple[int, int]] = field(default_factory=frozenset)  # (row, column)
+    note: str = ""  # stands under the table
+    numbers: pd.DataFrame | None = None  # what the CSV file holds, if not the cells
+    footer: int = 0  # how many of the last rows sum up the others

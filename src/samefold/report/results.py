@@ -19,6 +19,7 @@ from samefold.settings.description import DESCRIPTION_FILE, parse_description, p
 
 TEXT_COLUMNS = ("dataset", "condition", "method", "status", "params", "message", "setting")
 LABEL_COLUMNS = ("repeat", "fold", "row", "truth", "predicted")
+MOST_HELD_BYTES = 2**28  # of predictions, which every metric and curve would read again
 
 
 class StudyResults:
@@ -36,6 +37,8 @@ class StudyResults:
         self.datasets = list(self.study.datasets)
         self.conditions = list(self.study.conditions)
         self.methods = list(self.study.methods)
+        self._outputs: dict[str, Predictions] = {}
+        self._held_bytes = 0
 
     @cached_property
     def description(self) -> dict[str, Any]:
@@ -81,8 +84,17 @@ class StudyResults:
 
     def outputs(self, dataset: str, method: str, condition: str | None = None) -> Predictions:
         """Return the labels, scores and probabilities of every fit that succeeded."""
-        arrays = self.files.load_arrays(self._group(dataset, method, condition), ARRAY_NAMES)
-        return Predictions(**arrays) if "row" in arrays else join_predictions([])
+        group = self._group(dataset, method, condition)
+        if group in self._outputs:
+            return self._outputs[group]
+        arrays = self.files.load_arrays(group, ARRAY_NAMES)
+        outputs = Predictions(**arrays) if "row" in arrays else join_predictions([])
+        for array in arrays.values():
+            array.flags.writeable = False  # the next caller may get the same arrays
+            self._held_bytes += array.nbytes
+        if self._held_bytes < MOST_HELD_BYTES:
+            self._outputs[group] = outputs
+        return outputs
 
     def predictions(self, dataset: str, method: str, condition: str | None = None) -> pd.DataFrame:
         """Return repeat, fold, row, truth and predicted, the last two as positions in `classes`."""

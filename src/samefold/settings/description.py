@@ -17,7 +17,7 @@ from samefold.settings.data import Basis, DatasetSettings, Scale
 from samefold.settings.grids import Search
 from samefold.settings.methods import MethodSettings
 from samefold.settings.metrics import Declaration
-from samefold.settings.studies import InnerSettings, Noise, SplitSettings, StudySettings
+from samefold.settings.studies import InnerSettings, LayoutName, Noise, SplitSettings, StudySettings
 
 DESCRIPTION_FILE = "study.json"
 FORMAT_VERSION = 2
@@ -50,6 +50,7 @@ class SettingsDescription(Stored):
     save_model: bool | str
     claims: list[Claim]
     basis: Basis | None
+    layout: LayoutName | None = None
 
 
 class DatasetDescription(Stored):
@@ -66,6 +67,10 @@ class DatasetDescription(Stored):
     n_groups: int = 0
     n_copies: int = 0  # rows that repeat an earlier one, and stay with it
     n_times: int = 0  # 0 unless the rows have an order
+    n_test: int = 0
+    categorical: int = 0  # columns
+    missing: int = 0  # values
+    sparse: bool = False
     default_scale: Scale = "standard"
     notes: list[str] = []
 

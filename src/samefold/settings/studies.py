@@ -22,6 +22,7 @@ from samefold.settings.metrics import HOW_TO_DECLARE, MetricSettings
 from samefold.settings.reading import Column
 
 Fraction = Annotated[float, Field(gt=0, lt=1)]
+LayoutName = Literal["ieee", "elsevier", "lncs", "article"]
 
 
 class KFold(Section):
@@ -141,6 +142,7 @@ class StudySettings(Section):
     metrics: Annotated[list[MetricSettings], OneOrMore] = []
     keep: list[DottedPath] = []
     figures: list[DottedPath] = []
+    layout: LayoutName | None = None  # unset: tables for `article`, figures as the style says
     probabilities: bool = False  # without effect: they are always stored
     save_model: bool | str = False  # true: the leader; else a method's name
     claims: list[Claim] = []

@@ -57,7 +57,9 @@ def write_figures(
         if isinstance(item, Plot):
             contents.plots.append(save_plot(item, out, free_stem(item.name, taken)))
         elif isinstance(item, Table):
-            contents.tables.append(save_table(item, out, free_stem(item.name, taken), results.name))
+            contents.tables.append(
+                save_table(item, out, free_stem(item.name, taken), results.study)
+            )
         else:
             raise TypeError(f"expected a Plot or a Table, not {type(item).__name__}")
 

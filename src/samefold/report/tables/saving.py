@@ -8,37 +8,34 @@ import pandas as pd
 
 from samefold.report.contents import TableEntry
 from samefold.report.items import Table
+from samefold.report.layouts import layout_named
 from samefold.report.spreadsheet import BYTE_ORDER_MARK, csv_text
 from samefold.report.tables.latex import latex_text
+from samefold.settings.description import StudyDescription
 
 STARTS_WITH_NUMBER = re.compile(r"[-−+<]?\d")
 
 
-def save_table(table: Table, folder: Path, stem: str, study: str) -> TableEntry:
+def save_table(table: Table, folder: Path, stem: str, study: StudyDescription) -> TableEntry:
     """Write the three files, and return what the page needs to show the table."""
     header = [str(column) for column in table.cells.columns]
     values = _values(table.cells)
     body = [[f"{v:.6g}" if isinstance(v, float) else str(v) for v in row] for row in values]
     bold = {(int(row), int(column)) for row, column in table.bold}
-    numeric = [j > 0 and _holds_numbers([row[j] for row in body]) for j in range(len(header))]
-    starred = [
-        [f"{v} *" if (i, j) in bold and isinstance(v, str) else v for j, v in enumerate(row)]
-        for i, row in enumerate(values)
-    ]
-    texts = {
-        "csv": BYTE_ORDER_MARK + csv_text([header, *starred]),
-        "md": _markdown(table.caption, [header, *body], bold, numeric),
-        "tex": latex_text(f"{study}-{stem}", table.caption, [header, *body], bold, numeric),
-    }
-    for suffix, text in texts.items():
-        (folder / f"{stem}.{suffix}").write_text(text, encoding="utf-8", newline="")
-    return TableEntry(
+    entry = TableEntry(
         name=stem,
         caption=table.caption,
         header=header,
         rows=[[(c, (i, j) in bold) for j, c in enumerate(row)] for i, row in enumerate(body)],
-        numeric=numeric,
+        numeric=[j > 0 and _holds_numbers([row[j] for row in body]) for j in range(len(header))],
+        note=table.note,
+        footer=table.footer,
     )
+    latex = latex_text(entry, f"{study.name}-{stem}", layout_named(study.settings.layout))
+    for suffix, text in {"md": _markdown(entry), "tex": latex}.items():
+        (folder / f"{stem}.{suffix}").write_text(text, encoding="utf-8", newline="")
+    save_numbers(table.cells if table.numbers is None else table.numbers, folder / f"{stem}.csv")
+    return entry
 
 
 def save_numbers(numbers: pd.DataFrame, file: Path) -> None:
@@ -58,16 +55,12 @@ def _holds_numbers(cells: list[str]) -> bool:
     return 2 * sum(bool(STARTS_WITH_NUMBER.match(cell)) for cell in filled) >= len(filled)
 
 
-def _markdown(
-    caption: str, rows: list[list[str]], bold: set[tuple[int, int]], numeric: list[bool]
-) -> str:
+def _markdown(table: TableEntry) -> str:
     def escape(text: str) -> str:
         return re.sub(r"([\\`*_\[\]<>|&$~#])", r"\\\1", " ".join(text.split()))
 
-    header, *body = [
-        [f"**{escape(c)}**" if (i, j) in bold else escape(c) for j, c in enumerate(row)]
-        for i, row in enumerate(rows, -1)
-    ]
-    rule = ["---:" if right else "---" for right in numeric]
-    lines = [f"| {' | '.join(row)} |" for row in (header, rule, *body)]
-    return "\n".join([escape(caption), "", *lines, ""])
+    rule = ["---:" if right else "---" for right in table.numeric]
+    body = [[f"**{escape(c)}**" if bold else escape(c) for c, bold in row] for row in table.rows]
+    lines = [f"| {' | '.join(row)} |" for row in (map(escape, table.header), rule, *body)]
+    note = [escape(table.note), ""] if table.note else []
+    return "\n".join([escape(table.caption), "", *lines, "", *note])
