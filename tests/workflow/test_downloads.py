@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -20,6 +21,12 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests += 1
         if behaviour == "busy":
             return self.send_error(503)
+        if isinstance(behaviour, tuple):
+            status, headers = behaviour
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            return self.end_headers()
         self.send_response(200)
         self.send_header("Content-Length", str(len(CONTENT)))
         self.end_headers()
@@ -57,6 +64,42 @@ def test_no_bad_file_is_left(server, tmp_path, behaviour, cause):
     with pytest.raises(InputError, match=f"(?s){cause}.*Place the file at .*table.csv.*{SHA256}"):
         downloading.download(tmp_path, LISTING, server.url, None)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.fixture
+def sleeps(monkeypatch):
+    """The pauses that a download makes, on a clock that stands at the start of 2030."""
+    pauses = []
+    clock = SimpleNamespace(sleep=pauses.append, time=lambda: 1_893_456_000)
+    monkeypatch.setattr(downloading, "time", clock)
+    return pauses
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "seconds"),
+    [
+        (429, {"Retry-After": "150"}, 150),
+        (503, {"Retry-After": "Tue, 01 Jan 2030 00:10:00 GMT"}, 600),
+        (403, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1893456090"}, 90),
+        (429, {"Retry-After": "soon"}, 60),
+    ],
+)
+def test_a_rate_limit_is_waited_out(status, headers, seconds, server, sleeps, tmp_path, capsys):
+    server.script = [(status, headers)] * 6  # more than there are tries
+    downloading.download(tmp_path / "set", LISTING, server.url, None)
+    assert (tmp_path / "set" / "table.csv").read_bytes() == CONTENT
+    assert sum(sleeps) == 6 * seconds
+    assert capsys.readouterr().err.count("rate limit at set, file 1 of 1") == len(sleeps)
+    assert max(sleeps) == 60
+
+
+@pytest.mark.parametrize("asked", ["0", "86400"])
+def test_waiting_has_an_end(asked, server, sleeps, tmp_path, monkeypatch):
+    monkeypatch.setattr(downloading, "LONGEST_WAIT", 300)
+    server.script = [(429, {"Retry-After": asked})] * 20
+    with pytest.raises(InputError, match=r"(?s)limits requests.*Place the file"):
+        downloading.download(tmp_path, LISTING, server.url, None)
+    assert sum(sleeps) <= 300
 
 
 def test_an_oversized_download_is_refused(server, tmp_path, monkeypatch):

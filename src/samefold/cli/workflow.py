@@ -15,6 +15,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from samefold.datasets.download import WAITING
 from samefold.errors import InputError
 from samefold.settings.loading import workflow_folder
 
@@ -90,6 +91,8 @@ def _show_progress(log: Iterable[str]) -> list[str]:
         for line in log:
             if not line.startswith((" ", "usage:")):
                 last.append(line.rstrip())
+            if line.startswith(WAITING):
+                console.out(line.rstrip(), highlight=False)
             if steps := STEPS_DONE.match(line):
                 progress.update(bar, completed=int(steps[1]), total=int(steps[2]))
     return list(last)
