@@ -38,11 +38,12 @@ def test_a_compressed_table(library, read, refusal, write):
 def test_a_zip_must_hold_one_file(read, refusal, tmp_path):
     with zipfile.ZipFile(path := tmp_path / "t.zip", "w") as archive:
         archive.writestr("data/t.csv", CSV)
-        archive.writestr("__MACOSX/data/._t.csv", "")
+        for name in ("__MACOSX/data/._t.csv", "README.txt", "t.names"):
+            archive.writestr(name, "")
     assert_is_the_table(read(path))
     with zipfile.ZipFile(path, "a") as archive:
         archive.writestr("data/u.csv", CSV)
-    assert "'data/t.csv', 'data/u.csv'" in refusal(path)
+    assert "'data/u.csv'. Unpack it first" in refusal(path)
 
 
 def test_parquet(read, tmp_path):
@@ -188,3 +189,19 @@ def test_shared_reads_parse_each_content_once(write, monkeypatch):
         assert len(calls) == 1
         assert sharing.read_once(path, drop=["a"]).columns == ("b", "c", "d")
         assert sharing.read_once(write(CSV.replace(b",u", b",w"))).classes == ["v", "w"]
+
+
+def test_a_tab_beats_the_commas_of_a_list(read, write):
+    dataset = read(write(FRAME.assign(tags="1,2,3,4,5,6").to_csv(sep="\t", index=False)))
+    assert dataset.columns == ("a", "b", "c", "d", "tags")
+
+
+def test_a_quote_between_tabs_need_not_be_closed(read, write):
+    rows = zip(['"Ok then', '"a ""b"""', '"so" so'] * 4, Y, strict=True)
+    dataset = read(write("said\tclass\n" + "".join(f"{said}\t{y}\n" for said, y in rows)))
+    assert dataset.categories == {0: ('"Ok then', '"so" so', 'a "b"')}
+
+
+def test_a_row_of_totals_is_no_sample(read, write):
+    content = FRAME.assign(label=[1, 2] * 6).to_csv() + "Total,1.5,2.5,3.5,4.5,18\n"
+    assert read(write(content)).class_counts == {"1": 6, "2": 6}

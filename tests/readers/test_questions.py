@@ -64,6 +64,15 @@ def test_the_command_in_a_question_runs_as_typed(case, write, monkeypatch, capsy
     [
         ({"kind": words(-1, 1), **MEASURED}, "kind"),
         ({**MEASURED, "kind": words("a", "b")}, "kind"),
+        (
+            {
+                "p": MEASURED["p"],
+                "x": words(*range(9)),
+                "y": words(*range(9)),
+                "kind": words("a", "b"),
+            },
+            "kind",
+        ),
         ({"sex": words("f", "m"), "Class": words(1, 2), **MEASURED, "site": words(*"uv")}, "Class"),
     ],
 )

@@ -57,9 +57,14 @@ class Dataset:
 
     @cached_property
     def class_counts(self) -> dict[str, int]:
-        counts: Counter[str] = Counter()
-        for part in np.array_split(self.y, 1 + len(self.y) // 10_000):  # spares memory
-            counts.update(part.tolist())
+        # Comparing all rows with a common label is far quicker than counting them one by one.
+        common = Counter(self.y[:: 1 + len(self.y) // 1000].tolist()).most_common(10)
+        counts, is_left = Counter[str](), np.ones(len(self.y), bool)
+        for label, _ in common:
+            has_label = self.y == label
+            counts[label] = int(np.count_nonzero(has_label))
+            is_left &= ~has_label
+        counts.update(self.y[is_left].tolist())
         return {label: counts[label] for label in sort_labels(counts)}
 
     @property

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from samefold.errors import InputError
 from samefold.limits import require_unpacked_size
 
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+BESIDE_DATA = re.compile(r"\.|readme|licen[cs]e|index$|.*\.names$", re.IGNORECASE)
 
 
 @contextmanager
@@ -40,7 +42,7 @@ def unpacked(path: Path) -> Iterator[Path]:
 def _open_only_member(path: Path) -> Any:
     with zipfile.ZipFile(path) as archive:
         files = [member.filename for member in archive.infolist() if not member.is_dir()]
-        names = [name for name in files if not Path(name).name.startswith(".")]
+        names = [name for name in files if not BESIDE_DATA.match(Path(name).name)]
         if len(names) != 1:
-            raise InputError(f"this archive holds {listed(names) or 'nothing'}. Unpack it first")
+            raise InputError(f"this archive holds {listed(files) or 'nothing'}. Unpack it first")
         return archive.open(names[0])

@@ -1,8 +1,9 @@
 """The cells of a large text table, read by PyArrow in the layout that its first rows show."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,7 @@ from pyarrow import csv
 
 from samefold.datasets.readers.columns import Column, Text
 from samefold.datasets.readers.decoding import TextFile
+from samefold.datasets.readers.grid import TOTAL
 from samefold.datasets.readers.labels import LABEL_NAMES, WEAKER_NAMES
 from samefold.datasets.readers.numbers import BLANKS_AMONG_NUMBERS, as_text
 from samefold.datasets.readers.options import ReadOptions
@@ -34,33 +36,40 @@ def read_in_bulk(
     mark = "," if decimal == "comma" else "."
     types = _types(sample, mark, options)
     names = [str(position) for position in range(width)]
-    batches = csv.open_csv(
-        pa.OSFile(str(file.path)),
-        csv.ReadOptions(
-            skip_rows=sample.places[0] - 1,
-            column_names=names,
-            use_threads=False,
-            block_size=min(max(2**20, 1000 * width), 2**30),
-            encoding="utf8" if file.encoding == "ascii" else file.encoding,
-        ),
-        csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-        csv.ConvertOptions(
-            # Separators that merely end the lines make columns that must stay empty.
-            column_types=dict(zip_longest(names, types, fillvalue=pa.null())),
-            null_values=[*BLANKS, *(m for m in options.missing_marks if not m[-1:].isdigit())],
-            decimal_point=mark,
-        ),
+    layout = csv.ReadOptions(
+        skip_rows=sample.places[0] - 1,
+        column_names=names,
+        block_size=min(max(2**20, 1000 * width), 2**30),
+        encoding="utf8" if file.encoding == "ascii" else file.encoding,
     )
-    columns = _collect(batches, types)
-    if sample.header and isinstance(columns[0], Text) and sample.header[0] in columns[0].levels:
-        raise ValueError("the header may be repeated")
+    syntax = csv.ParseOptions(delimiter=separator, ignore_empty_lines=False)
+    # Separators that merely end the lines make columns that must stay empty.
+    cells = csv.ConvertOptions(
+        column_types=dict(zip_longest(names, types, fillvalue=pa.null())), decimal_point=mark
+    )
+
+    def read(blanks: set[str]) -> list[Column]:
+        cells.null_values = list(blanks)
+        return _collect(csv.read_csv(pa.OSFile(str(file.path)), layout, syntax, cells), types)
+
+    blanks = BLANKS | {m for m in options.missing_marks if not m[-1:].isdigit()}
+    sampled = set().union(*(column.levels for column in sample.columns))
+    try:
+        columns = read(blanks & {"", *sampled})  # each mark costs time and memory in each column
+    except pa.ArrowInvalid:
+        columns = read(blanks)
+    pa.default_memory_pool().release_unused()
+    if isinstance(first := columns[0], Text):
+        repeats_header = sample.header and sample.header[0] in first.levels
+        if repeats_header or TOTAL.fullmatch(first.levels[first.codes[-1]]):
+            raise ValueError("a row may be a header or a total")
     is_filled = _filled_rows(columns)
     if not is_filled.all():
         columns = [
             Text.of(c.levels[c.codes[is_filled]]) if isinstance(c, Text) else c[is_filled]
             for c in columns
         ]
-    shows_mark = any(mark in "".join(column.levels) for column in sample.columns)
+    shows_mark = mark in "".join(sampled)
     places = sample.places[0] + np.flatnonzero(is_filled)
     return replace(sample, columns=columns, places=places, decimal=decimal if shows_mark else None)
 
@@ -86,27 +95,27 @@ def _types(sample: Table, mark: str, options: ReadOptions) -> list[pa.DataType]:
     return types
 
 
-def _collect(batches: csv.CSVStreamingReader, types: list[pa.DataType]) -> list[Column]:
+def _collect(table: pa.Table, types: list[pa.DataType]) -> list[Column]:
     """Tensors and DLPack spare PyArrow the slow import of pandas, which `to_numpy` makes."""
     numeric = [position for position, kind in enumerate(types) if kind is not TEXT]
-    textual = [position for position, kind in enumerate(types) if kind is TEXT]
-    blocks, texts = [], []
-    for batch in batches:
-        texts.append(batch.select(textual))
-        if numeric:
-            tensor = batch.select(numeric).to_tensor(null_to_nan=True, row_major=False)
-            blocks.append(np.asarray(tensor).T)
-    columns = dict(zip(numeric, np.hstack(blocks) if blocks else [], strict=True))
-    for position, cells in zip(textual, pa.Table.from_batches(texts).columns, strict=True):
-        joined = cells.combine_chunks()
+    numbers = np.empty((len(numeric), len(table)))
+    batches = table.select(numeric).to_batches() if numeric else []
+
+    def copy(batch: pa.RecordBatch, start: int) -> None:
+        tensor = batch.to_tensor(null_to_nan=True, row_major=False)
+        numbers[:, start : start + len(batch)] = np.asarray(tensor).T
+
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        list(threads.map(copy, batches, accumulate(map(len, batches), initial=0)))
+    columns: dict[int, Column] = dict(zip(numeric, numbers, strict=True))
+    for position in set(range(len(types))) - set(numeric):
+        joined = table.column(position).combine_chunks()
         levels = joined.dictionary.to_pylist()
         if STRAY_QUOTE.search("\t".join(["", *levels])):
             raise ValueError("a quote may be stray")
         tidy = Text.of(as_text(np.array(levels, object)))
         rows: np.ndarray = np.from_dlpack(joined.indices)
         columns[position] = Text(tidy.levels, tidy.codes[rows])
-    del blocks, texts
-    pa.default_memory_pool().release_unused()
     return [columns[position] for position in range(len(types))]
 
 

@@ -18,8 +18,8 @@ class TextFile:
     def __init__(self, path: Path, encoding: str | None) -> None:
         self.path = path
         with path.open("rb") as stream:
-            chunks = iter(lambda: stream.read(2**20) + stream.readline(2**20), b"")
-            sample = next((chunk for chunk in chunks if not chunk.isascii()), None)
+            chunks = iter(lambda: stream.read(2**18), b"")
+            sample = next((c + stream.readline(2**20) for c in chunks if not c.isascii()), None)
             self.is_ascii = sample is None
             stream.seek(0)
             sample = sample or stream.read(4096)

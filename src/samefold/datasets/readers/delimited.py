@@ -1,6 +1,7 @@
 """CSV, TSV and tables aligned with spaces."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,6 +18,8 @@ from samefold.errors import InputError
 SEPARATORS = ("\t", ";", "|", ",", "，", " ")
 SPELT = {"tab": "\t", "space": " "}
 SAMPLED_ROWS, SAMPLED_CELLS = 100, 50
+# A cell between tabs that merely begins with a quote, as free text may.
+STRAY_QUOTE = re.compile(r'(?<![^\t])(?!"([^"\t]|"")*"(\t|$))"[^\t]*')
 LARGE_BYTES = 2**19  # a smaller file is read sooner than PyArrow is imported
 
 
@@ -57,6 +60,8 @@ def _ends_within_a_label(file: TextFile, dataset: Dataset) -> bool:
 
 def _split(lines: list[str], separator: str, skipped: int = 0) -> Iterator[Row]:
     tidy = (line.replace("\t", " ").strip() for line in lines) if separator == " " else lines
+    if separator == "\t" and len({line.count("\t") for line in lines if line}) == 1:
+        tidy = (STRAY_QUOTE.sub(_as_quoted, line) if '"' in line else line for line in lines)
     reader = csv.reader(
         (f"{line}\n" for line in tidy), delimiter=separator, skipinitialspace=True, strict=True
     )
@@ -70,9 +75,13 @@ def _split(lines: list[str], separator: str, skipped: int = 0) -> Iterator[Row]:
         raise InputError(f"line {number} has a stray or unclosed quote ({error})") from None
 
 
+def _as_quoted(cell: re.Match[str]) -> str:
+    return '"' + cell[0].replace('"', '""') + '"'
+
+
 def _find_separator(lines: list[str]) -> str:
-    """Of those that cut the lines evenly, take the one that leaves the most numbers in a row.
-    Spaces come last, unless the commas between them are decimal marks."""
+    """Take the one that cuts most lines evenly, and then that which leaves the most numbers.
+    Tabs come first, and spaces last unless the commas between them are decimal marks."""
     even: dict[str, list[Row]] = {}
     for separator in (s for s in SEPARATORS if any(s in line for line in lines)):
         rows: list[Row] = []
@@ -86,9 +95,9 @@ def _find_separator(lines: list[str]) -> str:
     if spaced and all(looks_numeric(cell) for cell in spaced if "," in cell):
         even.pop(",", None)
 
-    def merit(separator: str) -> tuple[bool, int, int]:
-        rows = even[separator]
-        numbers = sum(looks_numeric(cell) for row in rows for cell in row.cells[:SAMPLED_CELLS])
-        return separator != " ", round(numbers / len(rows)), len(rows)
+    def merit(separator: str) -> tuple[bool, bool, int, int]:
+        cells = [cell for row in even[separator] for cell in row.cells[:SAMPLED_CELLS]]
+        is_tab = separator == "\t" and not cells[0].endswith(SEPARATORS)  # else it only pads
+        return separator != " ", is_tab, len(even[separator]), sum(map(looks_numeric, cells))
 
     return max(even, key=merit, default=",")

@@ -1,5 +1,6 @@
 """Finding the table among the rows of a text file or a sheet: titles, header, body."""
 
+import re
 from collections import Counter
 from itertools import islice
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from samefold.datasets.readers.table import Table
 from samefold.errors import InputError
 
 SAMPLED_ROWS, SAMPLED_COLUMNS = 300, 100
+TOTAL = re.compile(r"((grand )?totals?|sum|mean|average|合计|总计|平均值?):?", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -35,7 +37,7 @@ def find_table(rows: list[Row], unit: str, options: ReadOptions) -> Table:
     start = _count_titles(rows, width)
     notes = [f"Skipped {unit} {r.number}, {quoted(' '.join(r.filled))}." for r in rows[:start]]
     rows = rows[start:]
-    while len(rows) > 2 and _is_footnote(rows[-1], rows[-2]):
+    while len(rows) > 2 and (_is_footnote(rows[-1], rows[-2]) or _is_total(rows)):
         notes.append(f"Skipped {unit} {rows[-1].number}, {quoted(rows.pop().filled[0])}.")
     if _lacks_name_for_row_names(rows, width):
         rows[0].cells.insert(0, "")
@@ -106,7 +108,12 @@ def _is_footnote(row: Row, above: Row) -> bool:
     """A lone sentence under the table. A row that was cut short is not one."""
     lone = len(row.cells) > 0 and row.filled == row.cells[:1] and len(above.cells) > 1
     text = row.cells[0]
-    return lone and (text[0] == "#" or (looks_numeric(above.cells[0]) and text[0].isalpha()))
+    return lone and (text[0] in "#`" or (looks_numeric(above.cells[0]) and text[0].isalpha()))
+
+
+def _is_total(rows: list[Row]) -> bool:
+    word = rows[-1].filled[0]
+    return bool(TOTAL.fullmatch(word)) and not any(word in row.cells for row in rows[:-1])
 
 
 def _lacks_name_for_row_names(rows: list[Row], width: int) -> bool:
@@ -119,8 +126,8 @@ def _lacks_name_for_row_names(rows: list[Row], width: int) -> bool:
 def _are_names_over_numbers(row: np.ndarray, later: np.ndarray, options: ReadOptions) -> bool:
     pairs = islice(zip(row, later, strict=True), SAMPLED_COLUMNS)
     above, marks = [cell for cell, below in pairs if looks_numeric(below)], options.missing_marks
-    words = not any(looks_numeric(cell) or is_blank(cell) or cell in marks for cell in above)
-    return len(above) > 1 and words and options.header is None
+    words = [cell for cell in above if not is_blank(cell) and cell not in marks]
+    return len(words) > 1 and not any(map(looks_numeric, words)) and options.header is None
 
 
 def _require_width(rows: list[Row], width: int, unit: str) -> None:
@@ -129,7 +136,7 @@ def _require_width(rows: list[Row], width: int, unit: str) -> None:
             cut = row is rows[-1] and len(row.cells) < width
             raise InputError(
                 f"{unit} {row.number} has {len(row.cells)} cells where most have {width}. "
-                + ("The file may be truncated" if cut else "Correct it")
+                + ("The file may be truncated, or this is no row" if cut else "Correct it")
                 + (", or set `skip_rows` or `separator`" if row is rows[0] else "")
             )
 

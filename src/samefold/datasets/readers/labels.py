@@ -45,40 +45,53 @@ def _too_varied(distinct: np.ndarray, n: int) -> bool:
 def choose_label(columns: Mapping[str, Column]) -> tuple[str, str]:
     """The label among parsed columns, and the reason: its name, or its place at an end of the
     table if no other column is as plausible."""
-    usual = [name for name in columns if name.lower() in LABEL_NAMES]
-    weaker = [n for n in columns if n.lower() in WEAKER_NAMES and _count_classes(columns[n])]
-    if len(named := usual or weaker) == 1:
-        return named[0], "going by its name"
-    if named:
-        raise ask_for_label(named, columns)
-
+    if usual := [name for name in columns if name.lower() in LABEL_NAMES]:
+        return _only(usual, columns), "going by its name"
     first, last = next(iter(columns)), list(columns)[-1]
     counts = {name: n for name, column in columns.items() if (n := _count_classes(column))}
+    coordinates = ("y", "Y") if {"x", "X"} & set(columns) else ()
+    weaker = [
+        n for n in counts if n.lower() in WEAKER_NAMES and (n == last or n not in coordinates)
+    ]
+    if weaker:
+        return _only(weaker, columns), "going by its name"
     if not counts:
-        values = text_of(columns[last]).levels
-        if len(values) == 1 or is_continuous(values, len(text_of(columns[last]).codes)):
-            return last, "the last"  # refused later, with what is wrong with it
+        text = text_of(columns[last])
+        if len(text.levels) == 1:
+            return last, "the last"  # refused later, as a single class
+        flaw = "names the rows" if isinstance(columns[last], Text) else "is continuous"
         raise InputError(
-            f"no column seems to hold classes: the last, {quoted(last)}, has {len(values)} "
-            "different values. Add a column of labels, or name it with `label`"
+            f"no column seems to hold classes, and the label {quoted(last)} {flaw}: it has "
+            f"{len(text.levels)} different values in {len(text.codes)} rows. Name the classes "
+            "with `label`, or set `samples_in: columns` if each column is a sample"
         )
-    has_nominal = any(getattr(column, "nominal", False) for column in columns.values())
 
-    def is_rival(name: str, most: int) -> bool:
-        if isinstance(column := columns[name], Text):
-            return True
-        is_whole = not has_nominal and not np.nansum(column % 1)
-        return is_whole and counts[name] <= max(most, FEW_CLASSES if name == first else 2)
-
+    words = [name for name in counts if isinstance(columns[name], Text)]
+    # Where a format declares its categories, the other columns are measurements.
+    whole = [] if any(columns[name].nominal for name in words) else list(counts)
     end = last if last in counts else first
-    most = counts.get(end, MANY_CLASSES)
-    rivals = [name for name in counts if name != end and is_rival(name, most)]
-    if end in counts and not rivals and (end == last or list(counts) == [first]):
+    most = {first: max(counts.get(end, MANY_CLASSES), FEW_CLASSES)}
+    rivals = [
+        name
+        for name in whole
+        if name not in words
+        and counts[name] <= most.get(name, counts.get(end, MANY_CLASSES))
+        and not np.nansum(columns[name] % 1)
+    ]
+    plausible = {end, *words, *rivals} & set(counts)
+    if plausible == {last} or list(counts) == [first]:
         return end, "the last" if end == last else "as no other can hold classes"
-    plausible = {end, *rivals}
-    # Custom puts the label at an end, and few classes are commoner than many.
-    likely = sorted(counts, key=lambda name: (name not in (first, last), counts[name]))
-    raise ask_for_label(sorted(likely, key=lambda name: name not in plausible), columns)
+    # Custom puts the label last, or else first, and few classes are commoner than many.
+    leads = counts.get(first) == 2 or words == [first]
+    ends = {first: -2 if leads else 0, last: -1}
+    likely = [name for name in counts if name in plausible or not plausible]
+    raise ask_for_label(sorted(likely, key=lambda n: (ends.get(n, 1), counts[n])), columns)
+
+
+def _only(named: list[str], columns: Mapping[str, Column]) -> str:
+    if len(named) > 1:
+        raise ask_for_label(named, columns)
+    return named[0]
 
 
 def _count_classes(column: Column) -> int:
@@ -90,8 +103,10 @@ def _count_classes(column: Column) -> int:
     elif float(column[0]) % 1 > 0 and len(set(column[:50].tolist())) > 2 * MANY_CLASSES:
         return 0  # spares sorting each column of measurements
     else:
-        distinct, n = np.unique(column[np.isfinite(column)]).astype(float), len(column)
-        count = 0 if _too_varied(distinct, n) else len(distinct)
+        filled, n = column[np.isfinite(column)], len(column)
+        count = len(distinct := np.unique(filled).astype(float))
+        if _too_varied(distinct, n) or ((distinct % 1).any() and count > min(5, len(filled) / 2)):
+            return 0
     return count if 1 < count <= max(3, n / 2) else 0
 
 
@@ -136,7 +151,8 @@ def settle_labels(dataset: Dataset, place: Callable[[int], str], options: ReadOp
     """Refuse or drop rows without a label, and point out labels that may be slips."""
     classes = dataset.classes
     words = [label for label in classes if label and not looks_numeric(label)]
-    not_a_number = words if [word.lower() for word in words] == ["nan"] else []
+    among_numbers = ["nan", "-", "--", "."] if len(classes) > 2 else ["nan"]
+    not_a_number = words if len(words) == 1 and words[0].lower() in among_numbers else []
     marks = {"", "?", *not_a_number, *options.missing_marks}
     unlabelled = np.isin(dataset.y, np.array([mark for mark in classes if mark in marks], str))
     if options.like:

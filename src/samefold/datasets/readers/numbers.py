@@ -38,6 +38,8 @@ def to_number(cell: str, decimal: str) -> float | None:
 
 
 def looks_numeric(cell: str) -> bool:
+    if NUMBER.fullmatch(cell):  # the usual case, and far quicker
+        return True
     return to_number(cell, "point") is not None or to_number(cell, "comma") is not None
 
 

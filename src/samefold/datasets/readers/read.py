@@ -85,10 +85,12 @@ def _load_variables(path: Path) -> Variables | None:
             from samefold.datasets.readers.npz import load
         case ".h5" | ".hdf5" | ".hdf":
             from samefold.datasets.readers.hdf5 import load
-        case ".parquet" | ".pq":
+        case suffix if suffix in (".parquet", ".pq") or path.name.endswith(".parquet.gzip"):
             from samefold.datasets.readers.frames import load
         case ".pkl" | ".pickle" | ".joblib" | ".pt" | ".pth":
             raise InputError("a pickle can run code, so it is never opened. Save it as NPZ or CSV")
+        case ".json" | ".jsonl" | ".xml" | ".html":
+            raise InputError("this format is not read. Save the table as CSV")
         case _ if path.name.endswith(("ubyte", ".idx")):
             from samefold.datasets.readers.idx import load
         case _:
