@@ -20,6 +20,7 @@ datasets:
     terms: Generated
   monk1:
     loader: samefold.datasets.sources.defined.monk1
+    order: none  # neighbours are alike only because every combination is listed in turn
     credit: S. Thrun et al.; UCI 70, listed from its definition
     terms: Generated
   mfeat_fou:

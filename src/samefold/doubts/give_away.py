@@ -61,7 +61,7 @@ def _beats_chance(column: Column, y: np.ndarray, n_columns: int) -> bool:
 def _score_alone(column: Column, y: np.ndarray, folds: np.ndarray) -> float:
     """Balanced accuracy of the usual class at the nearest value among the training rows."""
     right, n_classes = np.zeros(len(y), bool), y.max() + 1
-    places = np.nan_to_num(column.values, posinf=np.finfo(float).max) / 2
+    places = np.nan_to_num(column.values.astype(float), posinf=np.finfo(float).max) / 2
     for fold in range(FOLDS):
         test = folds == fold
         if test.all():
