@@ -1,32 +1,31 @@
 """Write verdicts.md and datasets.md from the results of config/full.yaml."""
 
-import csv
-import json
 import shutil
 import sys
 from collections import Counter
 from pathlib import Path
 
+from samefold.report.page import StudyPage
 from samefold.settings.loading import load_configuration
 
 DOCS = Path(__file__).parent
-# Each paper's heading, and figures that show no dataset's images.
 PAPERS = {
-    "fisher": ("Fisher thresholds", ["fisher/pairwise_line_chart"]),
-    "bayes": ("Bayesian max-margin projections", ["bayes_hrrp/noise_snr"]),
-    "multiview": ("Universum multi-view learning", ["multiview/training_size"]),
-    "faces": ("Multi-manifold face recognition", ["faces_noise/noise_gaussian"]),
-    "piecewise": ("Piecewise-linear SVMs", ["piecewise/prediction_cost"]),
+    "fisher": "Fisher thresholds",
+    "bayes": "Bayesian max-margin projections",
+    "multiview": "Universum multi-view learning",
+    "faces": "Multi-manifold face recognition",
+    "piecewise": "Piecewise-linear SVMs",
+}
+# By study. None shows a dataset's images.
+FIGURES = {
+    "fisher": "pairwise_line_chart",
+    "bayes_hrrp": "noise_snr",
+    "multiview": "training_size",
+    "faces_noise": "noise_gaussian",
+    "piecewise": "prediction_cost",
 }
 WITH_SCORES = (*PAPERS, "piecewise_faces")
-CAUTIONS = {
-    "bayes": "Monk1, which no plane separates, dominates the mean gains over linear methods.",
-    "faces": "Read the gains under noise beside the two controls. MLGE's projections fit each "
-    "person's noise, which *MLGE (shared)* avoids, and *Median + MLGE* replaces the paper's "
-    "denoiser by a median filter. Gains far above the printed ones show how weak MLGE is there.",
-}
-VERDICTS = ("reproduced", "smaller", "inconclusive", "not reproduced", "not measured")
-CLAIM_COLUMNS = ("claim", "paper", "measured", "interval", "verdict", "basis")
+CLAIM_COLUMNS = ("claim", "paper", "measured", "interval", "verdict", "basis", "note")
 INTRODUCTION = """\
 # Verdicts
 
@@ -34,9 +33,11 @@ Each paper's claims beside what the full run measured. `make verdicts` runs it a
 
 The papers have no public code that we could find, and our copies have lost their equations and
 tables. **Every method is reconstructed**, so a claim that fails here may fail because of the
-reconstruction. *Basis* says whether a claim rests on the paper's data, a stand-in or a simulation.
-Intervals are 95%; [Statistics](statistics.md#verdicts) defines the verdicts. Claims on time depend
-on the machine: [Speed](speed.md) names it.
+reconstruction. A verdict rests on the method as the paper's text describes it; where we have a
+variant, the note gives its result. *Basis* says whether a claim rests on the paper's data, a
+stand-in or a simulation. Intervals are 95%; [Statistics](statistics.md#verdicts) defines the
+verdicts. They are not added up, since claims differ in weight and overlap. Claims on time depend on
+the machine: [Speed](speed.md) names it.
 """
 SUITES_INTRODUCTION = """\
 ## Suites
@@ -62,76 +63,68 @@ def table(header, rows):
     return "".join(f"| {' | '.join(str(c).replace('|', '/') for c in line)} |\n" for line in lines)
 
 
-def read_json(path):
-    return json.loads(path.read_bytes())
+def claim_table(claims, columns):
+    rows = [[getattr(claim, column) for column in columns] for claim in claims]
+    return table([column.capitalize() for column in columns], rows)
 
 
-def study_section(folder, claims):
-    description = read_json(folder / "study.json")
-    if description["reduced"]:
-        sys.exit(f"{folder} is from a reduced run. Run config/full.yaml first.")
-    settings = description["settings"]
-    parts = [f"### {settings['title']} (`{folder.name}`)\n", f"{settings['description']}\n"]
-    parts.append(" ".join(read_json(folder / "tables" / "summary.json")["answer"]) + "\n")
-    if failures := Counter((f["method"], f["message"]) for f in description["failures"]):
-        parts += [
-            f"{n} fits of `{method}` failed: {why}\n" for (method, why), n in failures.items()
-        ]
-    if claims:
-        rows = [[claim[column].lstrip("'") for column in CLAIM_COLUMNS] for claim in claims]
-        parts.append(table([column.capitalize() for column in CLAIM_COLUMNS], rows))
-    if folder.name in CAUTIONS:
-        parts.append(f"{CAUTIONS[folder.name]}\n")
-    if folder.name in WITH_SCORES:
-        metric = settings["metric"]
-        pooled = folder / "tables" / f"{metric}_by_dataset.md"
-        scores = pooled if pooled.exists() else pooled.with_stem(metric)
+def study_section(folder, study):
+    settings = study.run.settings
+    parts = [f"### {study.title} (`{study.name}`)\n", f"{settings.description}\n"]
+    parts.append(" ".join(study.summary.answer) + "\n")
+    parts += [
+        f"A doubt on {doubt.dataset}: {doubt.text}\n"
+        for doubt in study.summary.doubts
+        if not any(doubt.text in sentence for sentence in study.summary.answer)
+    ]
+    failures = Counter((failure.method, failure.message) for failure in study.run.failures)
+    parts += [f"{n} fits of `{method}` failed: {why}\n" for (method, why), n in failures.items()]
+    if printed := [claim for claim in study.tables.claims if not claim.ours]:
+        parts.append(claim_table(printed, CLAIM_COLUMNS))
+    if ours := [claim for claim in study.tables.claims if claim.ours]:
+        parts.append("Checks of our own, which the paper does not claim:\n")
+        parts.append(claim_table(ours, [column for column in CLAIM_COLUMNS if column != "paper"]))
+    if study.name in WITH_SCORES:
+        pooled = folder / "tables" / f"{study.summary.metric}_by_dataset.md"
+        scores = pooled if pooled.exists() else pooled.with_stem(study.summary.metric)
         parts.append(scores.read_text(encoding="utf-8"))
     return parts
 
 
-def copy_figure(results, name):
-    study, stem = name.split("/")
-    figures = results / study / "figures"
-    [plot] = [plot for plot in read_json(figures / ".page.json")["plots"] if plot["name"] == stem]
-    shutil.copyfile(figures / f"{stem}.png", DOCS / "figures" / f"{study}-{stem}.png")
-    return f"![{stem.replace('_', ' ')}](figures/{study}-{stem}.png)\n\n{plot['caption']}\n"
+def copy_figure(folder, study, stem):
+    [plot] = [plot for plot in study.figures.plots if plot.name == stem]
+    name = f"{study.name}-{stem}.png"
+    shutil.copyfile(folder / "figures" / f"{stem}.png", DOCS / "figures" / name)
+    return f"![{stem.replace('_', ' ')}](figures/{name})\n\n{plot.caption}\n"
 
 
 def verdicts_page(results, studies):
-    with (results / "claims.csv").open(encoding="utf-8-sig") as stream:
-        claims = list(csv.DictReader(stream))
-    counts, sections = [], []
-    for paper, (heading, figures) in PAPERS.items():
-        own = [study for study in studies if study.startswith(paper)]
-        found = Counter(claim["verdict"] for claim in claims if claim["study"] in own)
-        counts.append([f"[{heading}](methods/{paper}.md)", *(found[v] for v in VERDICTS)])
-        source = read_json(results / paper / "study.json")["settings"]["paper"]
-        sections += [f"## {heading}\n", f"{source}\n"]
-        for study in own:
-            sections += study_section(results / study, [c for c in claims if c["study"] == study])
-            sections += [copy_figure(results, f) for f in figures if f.startswith(f"{study}/")]
-    return "\n".join(
-        [INTRODUCTION, table(["Paper", *map(str.capitalize, VERDICTS)], counts), *sections]
-    )
+    sections = [INTRODUCTION]
+    for paper, heading in PAPERS.items():
+        source = studies[paper].run.settings.paper
+        sections += [f"## {heading}\n", f"{source}. [Methods and coverage](methods/{paper}.md).\n"]
+        for name, study in studies.items():
+            if name.startswith(paper):
+                sections += study_section(results / name, study)
+                if name in FIGURES:
+                    sections.append(copy_figure(results / name, study, FIGURES[name]))
+    return "\n".join(sections)
 
 
 def repository(url):
     return f"GitHub: {'/'.join(url.split('/')[3:5])}"
 
 
-def datasets_page(results, studies, settings):
-    found = {}
-    for study in studies:
-        found |= read_json(results / study / "study.json")["datasets"]
+def datasets_page(studies, settings):
+    found = {name: facts for study in studies for name, facts in study.run.datasets.items()}
     rows = []
     for name, facts in found.items():
         download = settings.downloads.get(settings.datasets[name].download)
         source = "local" if download is None else download.wheel or repository(download.url)
-        shape = "×".join(map(str, facts["image_shape"] or ()))
-        columns = shape or " + ".join(map(str, facts["n_features"]))
-        sizes = [facts["n_samples"], columns, len(facts["class_counts"])]
-        rows.append([f"`{name}`", *sizes, source, facts["credit"], facts["terms"]])
+        shape = "×".join(map(str, facts.image_shape or ()))
+        columns = shape or " + ".join(map(str, facts.n_features))
+        sizes = [facts.n_samples, columns, len(facts.class_counts)]
+        rows.append([f"`{name}`", *sizes, source, facts.credit, facts.terms])
     header = ["Dataset", "Rows", "Features", "Classes", "Source", "Credit", "Terms"]
     return f"{DATASETS_INTRODUCTION}\n{table(header, rows)}\n{suites_section(settings)}"
 
@@ -144,11 +137,19 @@ def suites_section(settings):
     return "\n".join(parts)
 
 
-if __name__ == "__main__":
-    results = Path(sys.argv[1])
+def main(results):
     configuration = load_configuration([DOCS.parent / "config" / "full.yaml"])
-    studies = configuration.selected_studies()
+    names = list(configuration.selected_studies())
+    if missing := [name for name in names if not (results / name / "index.html").exists()]:
+        sys.exit(f"{results} lacks {', '.join(missing)}. Finish the run of config/full.yaml.")
+    studies = {name: StudyPage.read(results / name) for name in names}
+    if reduced := [name for name, study in studies.items() if study.run.reduced]:
+        sys.exit(f"A reduced run wrote {', '.join(reduced)}. Run config/full.yaml first.")
     (DOCS / "figures").mkdir(exist_ok=True)
     (DOCS / "verdicts.md").write_text(verdicts_page(results, studies), encoding="utf-8")
-    page = datasets_page(results, studies, configuration.settings)
+    page = datasets_page(studies.values(), configuration.settings)
     (DOCS / "datasets.md").write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
