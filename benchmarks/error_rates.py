@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 from common import print_table
 from simulation.learners import LEARNERS
-from simulation.problems import FOR_POWER, REPORTED, SCHEMES, TUNING, Problem
+from simulation.problems import FOR_POWER, REPORTED, SCHEMES, Problem
 from simulation.trials import METRICS, Outcome, simulate
 
 from samefold.report.statistics.estimates import ALPHA, holm
@@ -107,7 +107,6 @@ def print_power(rows: list[list[str]]) -> None:
 
 
 def alarms_of(problems: list[Problem], trials: int) -> dict[str, np.ndarray]:
-
     by_problem = []
     for problem in problems:
         outcomes = simulate(problem, list(SCHEMES), ALIKE, range(trials))
@@ -115,12 +114,11 @@ def alarms_of(problems: list[Problem], trials: int) -> dict[str, np.ndarray]:
     return {name: np.array([alarms[name] for alarms in by_problem]) for name in SCHEMES}
 
 
-def main(trials: int = 1000) -> None:
+def main(trials: int = 500) -> None:
     print_false_alarms("Held-out generators", alarms_of(list(REPORTED.values()), trials))
-    print_false_alarms("Near chance", alarms_of([TUNING["faint"]], trials // 2))
     rows: list[list[str]] = []
     for name, problem in FOR_POWER.items():
-        outcomes = simulate(problem, POWER_SCHEMES, POWER_STRENGTHS, range(trials // 4))
+        outcomes = simulate(problem, POWER_SCHEMES, POWER_STRENGTHS, range(trials // 2))
         rows += power_rows(name, outcomes)
     print_power(rows)
 

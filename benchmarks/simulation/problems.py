@@ -67,13 +67,15 @@ TUNING = {
     "faint": Problem(rows=120, shared=0, own=2, signal=0.25),
     "twins": Problem(rows=300, shared=3, own=1, signal=1.0, positive=0.3),
     "wide": Problem(rows=100, shared=1, own=6, signal=0.5, flipped=0.05),
+    "heavy tails": Problem(rows=150, shared=1, own=2, signal=0.9, tails=4, flipped=0.1),
+    "400 rows": Problem(rows=400, shared=2, own=3, signal=0.7, tails=8, positive=0.4),  # for power
 }
 REPORTED = {
-    "heavy tails": Problem(rows=150, shared=1, own=2, signal=0.9, tails=4, flipped=0.1),
     "unequal classes": Problem(rows=240, shared=2, own=2, signal=0.9, positive=0.25, wider=1.6),
+    "near chance": Problem(rows=140, shared=1, own=3, signal=0.15, tails=6),
 }
 FOR_POWER = {
-    "400 rows": Problem(rows=400, shared=2, own=3, signal=0.7, tails=8, positive=0.4),
+    "600 rows": Problem(rows=600, shared=1, own=3, signal=1.0, wider=1.2),
     "1,500 rows": Problem(rows=1500, shared=3, own=2, signal=0.9, flipped=0.05),
 }
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from samefold.report.statistics.design import Design, Kind, make_design
-from samefold.report.statistics.variance import Spread, errors_of, spread_of_pairs
+from samefold.report.statistics.variance import Spread, errors_of, spread_of_pairs, widened
 from simulation.learners import LEARNERS, TEST, TRAIN, accuracy_and_auc
 from simulation.problems import SCHEMES, Problem
 
@@ -34,7 +34,9 @@ class Outcome(NamedTuple):
         """
         means = self.means - self.means.mean(axis=0) + gaps
         sizes = np.abs(means[..., None] - means[..., None, :])
-        errors = (errors_of(self.spread, self.design)[:2], split_only(self.spread, self.design))
+        # Accuracy stands in for balanced accuracy as the level that may fall below chance.
+        own = widened(errors_of(self.spread, self.design), self.means, 0.5, self.design)
+        errors = (own[:2], split_only(self.spread, self.design))
         ours, peer = (2 * stdtr(freedom, -sizes / error) for error, freedom in errors)
         return ours, peer
 

@@ -57,6 +57,16 @@ def test_an_undecided_gap_says_what_could_decide_it(make_study, split, remedy):
     assert f"; {remedy} could decide it." in answer(overall(study))[1]
 
 
+@pytest.mark.parametrize(("skills", "real"), [((0.36, 0.6), False), ((0.56, 0.8), True)])
+def test_a_score_below_chance_is_weak_evidence(make_study, skills, real):
+    study = make_study(dict(zip("ab", skills, strict=True)), n_rows=200)
+    assert overall(study).difference("b", "a").significant == real
+
+
+def test_a_method_with_its_labels_swapped_is_still_behind(make_study):
+    assert overall(make_study({"a": 0.1, "b": 0.9})).standing("b", "a") == 1
+
+
 def test_the_answer_is_about_the_reference(make_study):
     sentences = answer(overall(make_study({"a": 0.95, "mine": 0.75, "c": 0.55}, reference="mine")))
     assert sentences[0].startswith("mine is in place 2 of 3")
@@ -151,3 +161,23 @@ def test_the_guess_is_a_dummy_classifiers_on_any_splits(table, split, kind):
     assert f"(majority guess: {100 * results.ranking['mean'][1]:.2f}%)" in results.answer[0]
     assert "is real" in results.answer[1]
     assert [tested.kind for tested in results._analysis._tested.values()] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("split", "metric"),
+    [
+        ({"kind": "leave_one_out"}, "roc_auc"),
+        ({"kind": "blocked", "folds": 5}, "accuracy"),
+        ({"kind": "forward", "folds": 5}, "mcc"),
+        ({"kind": "fixed", "repeats": 3}, "macro_f1"),
+    ],
+)
+def test_every_kind_of_split_tells_a_learner_from_a_coin(table, split, metric):
+    X, y = table
+    methods = {"bayes": GaussianNB(), "coin": DummyClassifier(strategy="stratified")}
+    data = {"X": X, "y": y}
+    if split["kind"] == "fixed":
+        data = {"X": X[:60], "y": y[:60], "test": (X[60:], y[60:])}
+    results = samefold.compare(**data, methods=methods, split=split, metric=metric, jobs=1)
+    assert results.answer[0].startswith("bayes leads")
+    assert "over coin is real" in results.answer[1]

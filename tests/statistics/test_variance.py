@@ -103,7 +103,7 @@ def test_the_benchmark_takes_samefolds_influences(benchmark):
 
 def test_error_rates_and_power_on_a_few_trials(benchmark):
     schemes = ["5 folds × 2", "half × 4", "5 per class × 10", "groups, 5 folds × 2"]
-    problem = benchmark.TUNING["plain"]
+    problem = importlib.import_module("simulation.problems").TUNING["plain"]
     for name, outcome in benchmark.simulate(problem, schemes, [1, 1, 2.5], range(200)).items():
         ours, _ = benchmark.false_alarms(outcome)[..., 0].mean(axis=1)
         assert 0.005 < ours.mean() < 0.05, name

@@ -10,6 +10,7 @@ import numpy as np
 
 from samefold.evaluation.influence import Evidence, needs_buckets
 from samefold.evaluation.scoring import Series
+from samefold.metrics.built_in import BUILT_IN
 from samefold.metrics.metric import Metric
 from samefold.report.results import StudyResults
 from samefold.report.statistics.design import Design
@@ -21,6 +22,7 @@ from samefold.report.statistics.variance import (
     errors_of,
     errors_without_rows,
     spread_of_pairs,
+    widened,
 )
 
 ROWS_AND_SPLITS, ROWS, SPLITS, NO_TEST = "rows and splits", "rows", "splits", "none"
@@ -195,9 +197,21 @@ class Analysis:
         methods = [m for m in self.results.methods if not isnan(self.mean(metric, scope, m))]
         if self._uses_rows(metric, scope):
             evidence = [self._evidence(metric, scope, method) for method in methods]
-            return methods, _errors_of_pairs(evidence, self._design(scope, needs_buckets(metric)))
+            design = self._design(scope, needs_buckets(metric))
+            levels, chance = self._levels(metric, scope, methods)
+            errors = _errors_of_pairs(evidence, design)
+            return methods, widened(errors, np.append(levels, chance), chance, design)
         values = [self.per_split(metric, scope, method) for method in methods]
         return methods, self._errors_from_splits(values, scope)
+
+    def _levels(
+        self, metric: Metric, scope: Scope, methods: list[str]
+    ) -> tuple[list[float], float]:
+        """Return the methods' scores in a metric that has a chance level, and that level."""
+        if metric.needs == "labels":
+            levels = [self.mean(BUILT_IN["balanced_accuracy"], scope, m) for m in methods]
+            return levels, 1 / len(self.results.classes(scope.datasets[0]))
+        return [self._evidence(BUILT_IN["roc_auc"], scope, m).values.mean() for m in methods], 0.5
 
     def _errors_from_splits(self, values: Sequence[np.ndarray], scope: Scope) -> Errors:
         conditions = self._conditions(scope)

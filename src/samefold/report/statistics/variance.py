@@ -11,9 +11,12 @@ import numpy as np
 from samefold.report.statistics.design import Design, Kind
 
 # A unit also trains the models that test the others. These say how much variance that adds.
-UNSTABLE = 2.0  # at most this multiple of the rows' lasting variance, where repeats measure it
+UNSTABLE = 1.8  # at most this multiple of the rows' lasting variance, where repeats measure it
 ORDERED = 1.8  # this multiple of the rows' variance, in ordered folds
-PER_LOG_FOLDS = 0.55  # otherwise this multiple for each unit of log(folds), and at least 1
+PER_LOG_FOLDS = 0.42  # otherwise this multiple for each unit of log(folds), and at least 1
+SMALL_TRAINING = 0.5  # test rows per training row, beyond which several splits may show too little
+BELOW_CHANCE = 0.25  # an error grows by this share for each standard error below chance,
+WIDEST = 3.0  # up to this factor
 ROUNDING = 1e-10  # relative to the sums of squares that cancel in a difference
 
 
@@ -69,6 +72,20 @@ def errors_of(spread: Spread, design: Design) -> Errors:
     return Errors(np.sqrt(variance), freedom, np.sqrt(least))
 
 
+def widened(errors: Errors, levels: np.ndarray, chance: float, design: Design) -> Errors:
+    """Widen the errors of pairs with a method whose level, such as its AUC, is below chance.
+
+    Holding rows out pushes a model that has learnt nothing away from them. It can then fall far
+    below chance, and steadily so, which would read as a true gap.
+    """
+    if design.kind == "fixed":
+        return errors
+    shortfalls = np.fmax(chance - levels, 0) / np.sqrt(chance * (1 - chance) / (design.freedom + 1))
+    factors = np.minimum(1 + BELOW_CHANCE * shortfalls, WIDEST)
+    of_pairs = np.maximum(factors[..., :, None], factors[..., None, :])
+    return Errors(errors.error * of_pairs, errors.freedom, errors.least * of_pairs)
+
+
 def errors_without_rows(values: np.ndarray, kind: Kind, test_per_train: float) -> Errors:
     """For a metric with only a value per split, the splits must stand in for the rows too.
 
@@ -100,7 +117,8 @@ def _on_changing_test_sets(spread: Spread, design: Design) -> Parts:
     overlap = design.n_train * design.n_test / n_rows**2
     from_splits = excess * (1 / n_splits + overlap)
     # Few splits can miss how much small training sets differ, and one split always does.
-    unseen = spread.visits * design.n_test / design.n_train / n_splits
+    ratio = design.n_test / design.n_train
+    unseen = spread.visits * (max(ratio - SMALL_TRAINING, 0) if n_splits > 1 else ratio) / n_splits
 
     if design.n_returns:
         steadiness = _steadiness(spread, design)
