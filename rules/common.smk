@@ -10,9 +10,11 @@ from pathlib import Path
 from snakemake.settings.types import DeploymentMethod
 from snakemake.utils import min_version
 
-from samefold.planning.closing import announce_end
+from samefold.limits import machine_cores
+from samefold.planning.closing import ErrorLog, announce_end
 from samefold.planning.lookup import Lookup
 from samefold.planning.messages import stopping_at_bad_input
+from samefold.planning.resources import MAX_MINUTES_VARIABLE
 from samefold.planning.run import PACKAGE_LINKS, plan_run, start_run
 from samefold.settings.loading import workflow_folder
 from samefold.warm.server import start_servers
@@ -33,6 +35,10 @@ RUN_FIT_JOB = RUN_JOB if workflow.is_main_process else GRANT + RUN_JOB
 os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
 # A method that iterates over a set of names must get the same order in every job.
 os.environ.update(PYTHONHASHSEED="0")
+
+
+if workflow.is_main_process and "runtime" in workflow.global_resources:
+    os.environ.update({MAX_MINUTES_VARIABLE: str(workflow.global_resources["runtime"].value)})
 
 
 def plan_samefold():
@@ -60,13 +66,15 @@ def start_samefold(local_mb=planned.local_mb):
         start_run(samefold_plan)
     if workflow.local_exec:
         # Given both -j and --cores, Snakemake would follow -j alone.
-        workflow.register_resource("_cores", workflow.cores)
+        workflow.register_resource("_cores", min(workflow.cores, machine_cores()))
         workflow.register_resource("mem_mb", local_mb)
         if not IN_CONDA:
             waiting = {job.rule.name for job in workflow.dag.needrun_jobs()}
             in_order = dict.fromkeys(job.rule for job in samefold_plan.jobs.values())
             start_servers([name for name in in_order if name in waiting])
     else:
+        # The submitting machine's cores say nothing about a node's. --max-threads still holds.
+        workflow.register_resource("_cores", sys.maxsize)
         os.environ.update(SAMEFOLD_RETRIES=str(workflow.execution_settings.retries))
 
 
@@ -76,4 +84,4 @@ onstart:
 
 # Snakemake calls no hook when there is nothing to do.
 if workflow.is_main_process:
-    atexit.register(announce_end, samefold_plan, workflow, Path.cwd())
+    atexit.register(announce_end, samefold_plan, workflow, ErrorLog(), Path.cwd())

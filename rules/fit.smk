@@ -95,11 +95,13 @@ rule fit_block:
         study=STUDIES,
     conda:
         ENVIRONMENT
+    priority: planned.priority("fit_block")
     threads: planned.threads("fit_block")
     resources:
         mem_mb=planned.memory("fit_block"),
         runtime=planned.runtime("fit_block"),
         attempt=planned.attempt,
+        **planned.own_resources("fit_block"),
     params:
         job=planned.arguments("fit_block"),
     shell:

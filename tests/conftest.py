@@ -85,7 +85,8 @@ class Project:
 
     def contents(self):
         files = [file for file in self.folder.rglob("*") if file.is_file()]
-        return {file.relative_to(self.folder): file.read_bytes() for file in files}
+        ours = [file for file in files if ".snakemake" not in file.parts]  # its logs and cache
+        return {file.relative_to(self.folder): file.read_bytes() for file in ours}
 
     def run_to_scores(self, study, *options):
         """Stop at scores.csv, for tests that need no figures."""

@@ -2,15 +2,35 @@
 
 import ctypes
 import os
+import socket
 import sys
 import threading
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib import import_module
 
 import psutil
 
+from samefold.errors import InputError
+
 PR_SET_CHILD_SUBREAPER = 36
+
+
+def require_unix() -> None:
+    if not (hasattr(os, "fork") and hasattr(socket, "AF_UNIX") and _has_module("fcntl")):
+        raise InputError(
+            "The workflow needs fork, file locks and Unix sockets, which this system lacks. On "
+            "Windows, run it in WSL, or call samefold.compare from Python."
+        )
+
+
+def _has_module(name: str) -> bool:
+    try:
+        import_module(name)
+    except ImportError:
+        return False
+    return True
 
 
 def exit_with_parent() -> None:

@@ -89,8 +89,8 @@ def test_folds_shrink_to_the_smallest_class():
 
 def test_a_study_file_is_replaced_only_if_unedited_and_for_the_same_data(tmp_path):
     def write(path, seed):
-        content = {"seed": seed, "datasets": {"t": {"path": path}}}
-        return write_study_file(tmp_path, "t", {"path": path}, lambda name: content)
+        study, datasets = {"datasets": ["t"]}, {"t": {"path": path}}
+        return write_study_file(tmp_path, "t", study, seed=seed, datasets=datasets, methods={})
 
     file = tmp_path / "t.yaml"
     assert write("t.csv", 1) == write("t.csv", 2) == file

@@ -56,8 +56,9 @@ def test_someone_elses_results_are_refused_before_anything_is_written(project, s
 
 def test_the_same_file_under_another_label_is_another_study(tmp_path):
     def write(label):
-        dataset = {"path": "t.csv", "label": label}
-        return write_study_file(tmp_path, "t", dataset, lambda name: {"datasets": {"t": dataset}})
+        datasets = {"t": {"path": "t.csv", "label": label}}
+        study = {"datasets": ["t"]}
+        return write_study_file(tmp_path, "t", study, seed=0, datasets=datasets, methods={})
 
     assert [write(label).name for label in ("a", "smoker?", "a")] == [
         "t.yaml",

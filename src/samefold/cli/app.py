@@ -10,7 +10,14 @@ import typer
 from typer import Argument, Option
 
 from samefold import __version__
-from samefold.cli.flags import FILE_FLAGS, FLAGS, in_flag_terms, split_list, with_flags
+from samefold.cli.flags import (
+    FILE_FLAGS,
+    FLAGS,
+    in_flag_terms,
+    noise_entries,
+    split_list,
+    with_flags,
+)
 from samefold.errors import InputError
 
 app = typer.Typer(
@@ -46,6 +53,10 @@ def _naming_flags() -> Iterator[None]:
         raise InputError(in_flag_terms(str(error))) from None
 
 
+def _without_unset(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if value not in (None, [])}
+
+
 def _show_version(asked: bool) -> None:
     if asked:
         print(f"samefold {__version__}")
@@ -78,7 +89,10 @@ def inspect(
 @app.command()
 @with_flags(*FLAGS)
 def compare(
-    data: Data,
+    data: Annotated[
+        list[Path],
+        Argument(metavar="DATA...", help="Files, folders of images, built-in datasets or suites."),
+    ],
     given: dict[str, Any],
     methods: Annotated[
         list[str] | None,
@@ -88,10 +102,30 @@ def compare(
             "compared with those.",
         ),
     ] = None,
+    reference: Annotated[
+        str | None, Option(metavar="METHOD", help="What the answer is about; your own class.")
+    ] = None,
+    split: Annotated[
+        str | None,
+        Option(metavar="KIND", help="kfold, holdout, leave_one_out, blocked or forward."),
+    ] = None,
     folds: Annotated[int | None, Option(metavar="N", min=2, help="Folds; 5 if they fit.")] = None,
     repeats: Annotated[int | None, Option(metavar="N", min=1, help="Repeats of them.")] = None,
     metric: Annotated[
-        str | None, Option(metavar="NAME", help="accuracy, balanced_accuracy or macro_f1.")
+        str | None, Option(metavar="NAME", help="What tunes and ranks, such as roc_auc.")
+    ] = None,
+    metrics: Annotated[
+        list[str] | None, Option(metavar="NAME,...", help="Further metrics to report.")
+    ] = None,
+    noise: Annotated[
+        list[str] | None,
+        Option(metavar="KIND:LEVEL[:ROWS],...", help="Conditions besides the clean one."),
+    ] = None,
+    search: Annotated[
+        str | None, Option(metavar="grid|racing|random", help="How grids are searched.")
+    ] = None,
+    layout: Annotated[
+        str | None, Option(metavar="ieee|elsevier|lncs|article", help="Of tables and figures.")
     ] = None,
     timeout: Annotated[float | None, Option(metavar="SECONDS", help="For each split.")] = None,
     seed: Annotated[int, Option(metavar="N", help="Of the folds and the methods.")] = 0,
@@ -102,8 +136,20 @@ def compare(
     from samefold.cli.comparison import Request, compare_methods
     from samefold.datasets.sharing import sharing_reads
 
-    study = {"metric": metric, "timeout": timeout}
-    request = Request(data, given, split_list(methods or []), folds, repeats, study, seed)
+    study: dict[str, Any] = {
+        "reference": reference,
+        "metric": metric,
+        "metrics": split_list(metrics or []),
+    }
+    study |= {"search": search, "layout": layout, "timeout": timeout}
+    request = Request(
+        data=data,
+        given=given,
+        methods=split_list(methods or []),
+        split=_without_unset({"kind": split, "folds": folds, "repeats": repeats}),
+        study=_without_unset(study | {"noise": noise_entries(noise or [])}),
+        seed=seed,
+    )
     with _naming_flags(), sharing_reads():
         compare_methods(request, out, jobs)
 

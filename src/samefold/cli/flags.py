@@ -15,6 +15,13 @@ def split_list(values: list[str]) -> list[str]:
     return [item.strip() for value in values for item in value.split(",") if item.strip()]
 
 
+def noise_entries(values: list[str]) -> list[dict[str, str]]:
+    """Turn label:0.1 or occlusion:0.2:test into a study's `noise`, after the clean condition."""
+    parts = [item.split(":", 2) for item in split_list(values) if item != "none"]
+    noises = [dict(zip(("kind", "level", "rows"), part, strict=False)) for part in parts]
+    return [{"kind": "none"}, *noises] if noises else []
+
+
 def _column(text: str) -> str | int:
     return int(text) if re.fullmatch(r"0|-?[1-9][0-9]*", text) else text
 

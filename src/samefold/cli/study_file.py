@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,9 @@ from samefold.files import write_text
 from samefold.hashing import digest
 from samefold.settings.parsing import read_yaml
 
+Section = dict[str, Any]
+# With another value for one of these, the same file gives another study.
+SUBJECT_KEYS = ("path", "label", "label_file", "sheet", "test")
 HEADING = """\
 # Written by `samefold compare`, which replaces this file only while it is unedited ({}).
 # Edit it as you like, then: samefold run {}
@@ -21,14 +23,18 @@ HEADING = """\
 
 
 def write_study_file(
-    out: Path, name: str, dataset: dict[str, Any], content_for: Callable[[str], dict[str, Any]]
+    out: Path, name: str, study: Section, *, seed: int, datasets: Section, methods: Section
 ) -> Path:
     """Its stem is the study's name: `name`, or the first free one of name-2, name-3, ..."""
+    subject = _subject(study, datasets)
     names = (f"{name}-{number}" if number > 1 else name for number in count(1))
-    file = next(f for stem in names if _is_free(f := out / f"{stem}.yaml", dataset))
+    files = (out / f"{stem}.yaml" for stem in names)
+    file = next(file for file in files if _is_free(file, subject))
+    sections = {"datasets": datasets, "methods": methods, "studies": {file.stem: study}}
+    content = {"run": [file.stem], "seed": seed} | {k: v for k, v in sections.items() if v}
     yaml, body = YAML(), io.StringIO()
     yaml.default_flow_style, yaml.width = None, 100
-    yaml.dump(_quoted(content_for(file.stem)), body)
+    yaml.dump(_quoted(content), body)
     write_text(file, _with_heading(body.getvalue(), file))
     return file
 
@@ -48,12 +54,19 @@ def _with_heading(body: str, file: Path) -> str:
     return HEADING.format(digest(body)[:8], file.name) + body
 
 
-def _is_free(file: Path, dataset: dict[str, Any]) -> bool:
-    """Unused, or as `compare` wrote it for the same data file and label."""
+def _subject(study: Section, datasets: Section) -> Section:
+    return {
+        name: [datasets.get(name, {}).get(key) for key in SUBJECT_KEYS]
+        for name in study["datasets"]
+    }
+
+
+def _is_free(file: Path, subject: Section) -> bool:
+    """Tell whether the file is unused, or as `compare` wrote it for the same subject."""
     if not file.exists():
         return not (file.parent / "results" / file.stem).exists()
     text = file.read_bytes().decode(errors="replace")
     if text != _with_heading(text.split("\n", HEADING.count("\n"))[-1], file):
         return False
-    [earlier] = read_yaml(file)["datasets"].values()
-    return all(earlier.get(key) == dataset.get(key) for key in ("path", "label"))
+    earlier = read_yaml(file)
+    return _subject(earlier["studies"][file.stem], earlier.get("datasets", {})) == subject

@@ -17,7 +17,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from samefold.datasets.download import WAITING
 from samefold.errors import InputError
+from samefold.processes import require_unix
 from samefold.settings.loading import workflow_folder
+from samefold.settings.parsing import read_yaml
 
 STEPS_DONE = re.compile(r"(\d+) of (\d+) steps .* done")
 SECONDS_TO_STOP = 10
@@ -33,7 +35,9 @@ def run_workflow(
     if not any(option.startswith("--workflow-profile") for option in options):
         command += ["--workflow-profile", str(workflow_folder() / "profiles" / "default")]
     command += ["--jobs", str(jobs)] if jobs else []
-    out.mkdir(parents=True, exist_ok=True)
+    if config:
+        read_yaml(config)  # a slip in it is named at once
+    require_workplace(out)
     command += ["--directory", str(out.absolute()), *_with_own_profiles(options)]
 
     with tempfile.NamedTemporaryFile("r", encoding="utf-8", prefix="samefold-") as messages:
@@ -46,6 +50,19 @@ def run_workflow(
         return lines
     # Without closing lines Snakemake never began, as after an option that it does not know.
     raise InputError("\n".join(lines or log) or f"The run ended with status {status}.")
+
+
+def require_workplace(out: Path) -> None:
+    """Stop unless the workflow can run on this system, and write to `out`."""
+    require_unix()
+    for folder in (out, out / "results", out / ".snakemake"):
+        try:
+            if folder == out or folder.is_dir():
+                folder.mkdir(parents=True, exist_ok=True)
+                tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            problem = f"Cannot write to {folder.absolute()}: {error.strerror}."
+            raise InputError(f"{problem} Give --out DIR.") from None
 
 
 def _follow(command: list[str], environment: dict[str, str]) -> tuple[int, list[str]]:

@@ -118,5 +118,7 @@ def describe_split(split: dict[str, Any]) -> str:
     if split["kind"] == "fixed":
         return "the given test set"
     if split["kind"] == "blocked":
-        return f"{split['folds']} contiguous folds"
-    return f"{split['repeats']} × {split['folds']} folds"
+        return f"{split.get('folds', USUAL_FOLDS)} contiguous folds"
+    if split.keys() >= {"folds", "repeats"}:
+        return f"{split['repeats']} × {split['folds']} folds"
+    return f"{split['kind'].replace('_', '-')} splits"

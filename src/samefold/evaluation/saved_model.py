@@ -4,6 +4,7 @@ The file is a zip of `model.json` and `model.skops`. Every later release must op
 FORMAT_VERSION, and convert older files in `load_model`, whenever either part changes.
 """
 
+import io
 import json
 import zipfile
 from collections.abc import Sequence
@@ -167,6 +168,7 @@ def load_model(path: Path, trust: Sequence[str] = ()) -> SavedModel:
             if fields["format_version"] > FORMAT_VERSION:
                 raise InputError("a newer Samefold wrote this model. Upgrade to use it")
             description, objects = ModelDescription.model_validate(fields), archive.read(OBJECTS)
+            _require_known_protocol(objects)
             types = skops.io.get_untrusted_types(data=objects)
             if unknown := [name for name in _foreign(types, description) if name not in trust]:
                 raise Untrusted(path, unknown)
@@ -196,6 +198,16 @@ def _foreign(types: list[str], description: ModelDescription) -> list[str]:
 def _upgrade_from_format_1(model: Model) -> None:
     model.transforms_ = vars(model).pop("front_")
     model.transforms_.metadata_ = vars(model.transforms_).pop("facts_")
+
+
+def _require_known_protocol(objects: bytes) -> None:
+    def protocol(dump: bytes) -> int:
+        return json.loads(zipfile.ZipFile(io.BytesIO(dump)).read("schema.json"))["protocol"]
+
+    if protocol(objects) > protocol(skops.io.dumps(None)):
+        raise InputError(
+            f"a newer skops wrote this model, in its protocol {protocol(objects)}. Upgrade skops"
+        )
 
 
 def _load_objects(objects: bytes, types: list[str]) -> Model:

@@ -18,7 +18,9 @@ from samefold.settings.studies import StudySettings
 def build_plan(configuration: Configuration, environment: str = "") -> Plan:
     studies = {name: configuration.study(name) for name in configuration.selected_studies()}
     datasets = [dataset for study in studies.values() for dataset in study.datasets]
-    plan = Plan(configuration, _choose_store(configuration, datasets), environment)
+    plan = Plan(
+        configuration, choose_store(Path(), _own_paths(configuration, datasets)), environment
+    )
     plan.styles = _assign_styles([study.methods for study in studies.values()])
     for name, study in studies.items():
         _plan_study(plan, name, study)
@@ -26,19 +28,23 @@ def build_plan(configuration: Configuration, environment: str = "") -> Plan:
     return plan
 
 
-def _choose_store(configuration: Configuration, datasets: list[str]) -> str:
+def choose_store(folder: Path, own_paths: list[Path]) -> str:
     """Prepared data go to `data`, unless that is the user's own folder of images."""
     hidden = f"{HIDDEN}/data"
-    store = hidden if Path(hidden).is_dir() else "data"
+    is_taken = (folder / "data").resolve() in [path.resolve() for path in own_paths]
+    return hidden if is_taken or (folder / hidden).is_dir() else "data"
+
+
+def _own_paths(configuration: Configuration, datasets: list[str]) -> list[Path]:
+    paths = []
     for name in datasets:
         dataset = configuration.settings.datasets[name]
         if dataset.path and not dataset.download:
             if RESULTS.resolve().is_relative_to(dataset.path.resolve()):
                 problem = "results would be written among its files. Run in another folder."
                 raise configuration.fail(f"datasets.{name}", ".path", problem)
-            if dataset.path.resolve() == Path("data").resolve():
-                store = hidden
-    return store
+            paths.append(dataset.path)
+    return paths
 
 
 def _assign_styles(lists: list[list[str]]) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """The end of a run: what failed, and a page for the studies that finished."""
 
+import logging
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from snakemake.logging import logger
+
 from samefold.ownership import KEPT
 from samefold.planning.job import STOPPED, Job, Provenance
 from samefold.planning.messages import tell
@@ -17,9 +20,27 @@ from samefold.planning.plan import RESULTS, Plan
 from samefold.planning.report_jobs import OUTPUTS, plan_page
 
 Jobs = dict[str, Job]  # by log file
+MOST_ERRORS = 10
+SNAKEMAKE_LOGS = Path(".snakemake/log")
 
 
-def announce_end(plan: Plan, workflow: Any, folder: Path) -> None:
+class ErrorLog(logging.Handler):
+    """Snakemake's errors. They tell why a job that left no message failed, as when sbatch does."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.ERROR)
+        self.by_log: dict[str, str] = {}  # "" holds the first error that is of no job
+        logger.addHandler(self)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if logs := getattr(record, "log", None):
+            message = getattr(record, "rule_msg", None) or ""
+            self.by_log[logs[0]] = message.partition("\n")[0].partition("For further error")[0]
+        else:
+            self.by_log.setdefault("", record.getMessage().strip())
+
+
+def announce_end(plan: Plan, workflow: Any, errors: ErrorLog, folder: Path) -> None:
     def planned(jobs: Iterable[Any]) -> Jobs:
         ours = [job for job in jobs if job.output and job.output[0] in plan.makers]
         return {str(job.log[0]): plan.makers[job.output[0]] for job in ours}
@@ -32,6 +53,7 @@ def announce_end(plan: Plan, workflow: Any, folder: Path) -> None:
         ran=planned(workflow.dag.finished_jobs),
         pending=planned(workflow.dag.needrun_jobs()),
         failed=planned(workflow.scheduler.failed),
+        reported=errors.by_log,
     )
     if closing.pending and not (closing.ran or closing.failed):  # it could not start
         return
@@ -47,6 +69,7 @@ class Closing:
     ran: Jobs
     pending: Jobs  # wanted, and not done
     failed: Jobs
+    reported: dict[str, str]  # Snakemake's errors, by a job's log file
 
     def lines(self) -> list[str]:
         lines = []
@@ -58,12 +81,18 @@ class Closing:
         for job in [job for rule in remarking for job in self.plan.of_rule(rule)]:
             if job.outputs[0] in done and (provenance := Provenance.load(job.provenance)):
                 lines += provenance.outcome.remarks
-        lines += dict.fromkeys(self._errors.values())
+        errors = list(dict.fromkeys(self._errors.values()))
+        lines += errors[:MOST_ERRORS]
+        if more := errors[MOST_ERRORS:]:
+            lines.append(f"{len(more)} more jobs failed.")
         if self.pending:
+            if not self._errors:
+                lines.append(self.reported.get("", "The run was stopped."))
             what = ", ".join(self._unfinished) or "the run"
-            lines.append(f"Not finished: {what}. The same command goes on from here.")
+            log = max(SNAKEMAKE_LOGS.absolute().glob("*.log"), default="none")
             if shutil.disk_usage(".").free < 2**24:
                 lines.append("The disk is full.")
+            lines.append(f"Not finished: {what}. The same command goes on from here. Log: {log}")
         elif str(RESULTS / "index.html") in done:
             lines.append(f"Results: {(RESULTS / 'index.html').absolute()}")
         return lines
@@ -86,7 +115,10 @@ class Closing:
         errors = {}
         for log, job in self.failed.items():
             _, found, message = _read(log).rpartition(STOPPED)
-            errors[job.outputs[0]] = message.strip() if found else f"Could not {job.title}."
+            if not found:
+                cause = self.reported.get(log) or f"See {log}."
+                message = f"Could not {job.title}. {cause}"
+            errors[job.outputs[0]] = message.strip()
         return errors
 
     @cached_property

@@ -1,6 +1,6 @@
 """Jobs that split a dataset and fit methods on blocks of its splits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from samefold.files import slug
 from samefold.limits import Limits
@@ -8,13 +8,13 @@ from samefold.planning.data_jobs import add_data_job, plan_dataset, plan_prepare
 from samefold.planning.fingerprint import may_take_criterion
 from samefold.planning.job import Job
 from samefold.planning.plan import RESULTS, Plan, local_name
-from samefold.planning.resources import Cost
+from samefold.planning.resources import Cost, block_size
 from samefold.settings.base import Code
 from samefold.settings.conditions import Condition, count_splits
 from samefold.settings.fits import INPUT_FUNCTIONS, FitSettings, fit_settings
+from samefold.settings.grids import count_settings
 from samefold.settings.studies import Given, StudySettings
 
-SPLITS_PER_JOB = 10
 SHARES = 5  # blocks, where only the data tell the number of splits
 SPLITS_PER_SHARE = 100  # a guess, for cluster requests
 INPUT_RULES = {"universum": "choose_universum", "blocks": "cut_image_blocks"}
@@ -132,7 +132,16 @@ def plan_fits(
         "checked": checked,
     }
     limits = Limits(method.timeout or study.timeout, method.memory_gb or study.memory_gb)
-    size = top.splits_per_job or method.splits_per_job or study.splits_per_job or SPLITS_PER_JOB
+    cost = Cost(
+        data=trial.data.outputs,
+        settings=settings.search.count_tried(method.grid) + count_settings(method.sweep) - 1,
+        effort=method.effort,
+        pairwise=method.pairwise,
+        threads=method.threads,
+        resources=method.resources,
+    )
+    asked = top.splits_per_job or method.splits_per_job or study.splits_per_job
+    size = block_size(asked, cost, limits)
     stem = f"{slug(trial.dataset)}/{slug(method_name)}/{slug(trial.condition.name)}"
     blocks, total, shares = [], count_splits(study), None
     if total is None:
@@ -155,14 +164,7 @@ def plan_fits(
             code_files=identity.code_files,
             limits=limits,
             retry=top.retry,
-            cost=Cost(
-                data=trial.data.outputs,
-                splits=SPLITS_PER_SHARE if shares else stop - start,
-                settings=settings.search.count_tried(method.grid),
-                effort=method.effort,
-                pairwise=method.pairwise,
-                threads=method.threads,
-            ),
+            cost=replace(cost, splits=SPLITS_PER_SHARE if shares else stop - start),
         )
         blocks.append(plan.add(job))
     return MethodFits(trial=trial, method=method_name, settings=settings, blocks=blocks)

@@ -75,6 +75,27 @@ class Lookup:
     def threads(self, rule: str) -> Callable[..., int]:
         return lambda wildcards: self._job(rule, wildcards).cost.threads
 
+    def priority(self, rule: str) -> Callable[..., float]:
+        """The dearest jobs start first, so that the cores finish together."""
+        return lambda wildcards: self._job(rule, wildcards).cost.work
+
+    def own_resources(self, rule: str) -> dict[str, Callable[..., object]]:
+        """Give what methods ask for themselves. The jobs of the others keep the defaults."""
+        defaults = self._workflow.resource_settings._parsed_default_resources
+
+        def request(name: str) -> Callable[..., object]:
+            def find(wildcards: Wildcards, input: object, attempt: int, threads: int) -> object:
+                own = self._job(rule, wildcards).cost.resources
+                if name in own or name not in defaults:
+                    return own.get(name)
+                context = {"input": input, "attempt": attempt, "threads": threads, "rulename": rule}
+                return defaults[name].evaluate(wildcards, **context, async_run=None).value
+
+            return find
+
+        names = {name for job in self._plan.of_rule(rule) for name in job.cost.resources}
+        return {name: request(name) for name in names - {"mem_mb", "runtime", "attempt"}}
+
     def attempt(self, wildcards: Wildcards, attempt: int) -> int:
         return attempt
 

@@ -1,5 +1,6 @@
 """What a job asks of the scheduler. Each further attempt asks for twice as much."""
 
+import os
 from dataclasses import dataclass, field
 from math import ceil
 
@@ -17,6 +18,9 @@ SECONDS_PER_VALUE = 2e-6  # of one setting's fit, at effort 1
 SECONDS_PER_PAIR = 5e-8
 MARGIN = 2  # on a measured time
 LONGEST_GUESS_MINUTES = 12 * 60
+USUAL_MAX_MINUTES = 24 * 60
+MAX_MINUTES_VARIABLE = "SAMEFOLD_MAX_MINUTES"  # cluster jobs inherit it, and so plan alike
+USUAL_BLOCK, WORK_PER_BLOCK = 5, 60  # splits; and splits times settings times effort
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +31,11 @@ class Cost:
     effort: float = 1
     pairwise: bool = False
     threads: int = 1
+    resources: dict[str, int | str] = field(default_factory=dict)  # the method's own requests
+
+    @property
+    def work(self) -> float:
+        return self.splits * self.settings * self.effort
 
 
 @dataclass(frozen=True)
@@ -45,7 +54,16 @@ def covering(costs: list[Cost], n_datasets: int, timed_in: str) -> Cost:
         effort=max(cost.effort for cost in costs),
         pairwise=any(cost.pairwise for cost in costs),
         threads=max(cost.threads for cost in costs),
+        resources={name: value for cost in costs for name, value in cost.resources.items()},
     )
+
+
+def block_size(asked: int | None, one_split: Cost, limits: Limits) -> int:
+    """Count the splits of one job: few if they are dear, so that no core waits for a long one."""
+    size = asked or min(USUAL_BLOCK, ceil(WORK_PER_BLOCK / one_split.work))
+    if limits.timeout:
+        size = min(size, int((_max_minutes() - 4 * BASE_MINUTES) * 60 / limits.timeout))
+    return max(1, size)
 
 
 def usable_mb() -> int:
@@ -58,14 +76,22 @@ def memory_mb(cost: Cost, limits: Limits, size: Size, attempt: int) -> int:
     else:
         pair_bytes = min(16 * size.n_rows**2, LARGEST_PAIR_BYTES) if cost.pairwise else 0
         wanted = (8 * COPIES_OF_DATA * size.n_values + pair_bytes) / MB
-    return ceil(BASE_MB + wanted) * 2 ** (attempt - 1)
+    return int(cost.resources.get("mem_mb", ceil(BASE_MB + wanted))) * 2 ** (attempt - 1)
 
 
 def runtime_minutes(cost: Cost, limits: Limits, size: Size, attempt: int) -> int:
-    if limits.timeout:  # it bounds the fits, so only the allowance for starting grows
-        return ceil(limits.timeout * cost.splits / 60) + BASE_MINUTES * 2 ** (attempt - 1)
-    n_pairs = size.n_rows**2 if cost.pairwise else 0
-    one_fit = cost.effort * (SECONDS_PER_VALUE * size.n_values + SECONDS_PER_PAIR * n_pairs)
-    minutes = min(one_fit * cost.settings * cost.splits / 60, LONGEST_GUESS_MINUTES)
-    minutes = max(minutes, MARGIN * size.seconds / 60)
-    return ceil(BASE_MINUTES + minutes) * 2 ** (attempt - 1)
+    growth = 2 ** (attempt - 1)
+    if "runtime" in cost.resources:
+        minutes = int(cost.resources["runtime"]) * growth
+    elif limits.timeout:  # it bounds the fits, so only the allowance for starting grows
+        minutes = ceil(limits.timeout * cost.splits / 60) + BASE_MINUTES * growth
+    else:
+        n_pairs = size.n_rows**2 if cost.pairwise else 0
+        guess = cost.work * (SECONDS_PER_VALUE * size.n_values + SECONDS_PER_PAIR * n_pairs) / 60
+        guess = max(min(guess, LONGEST_GUESS_MINUTES), MARGIN * size.seconds / 60)
+        minutes = ceil(BASE_MINUTES + guess) * growth
+    return min(minutes, _max_minutes())
+
+
+def _max_minutes() -> int:
+    return int(os.environ.get(MAX_MINUTES_VARIABLE, USUAL_MAX_MINUTES))

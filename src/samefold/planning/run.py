@@ -1,6 +1,5 @@
 """Planning a run, which only reads, and starting it."""
 
-import fcntl
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -19,6 +18,7 @@ from samefold.planning.fingerprint import SOURCE_ROOT
 from samefold.planning.job import Provenance
 from samefold.planning.plan import RESULTS, Plan
 from samefold.planning.report_jobs import MERGED_FILES
+from samefold.processes import require_unix
 from samefold.settings.loading import load_configuration
 
 PACKAGE_LINKS = Path(HIDDEN, "packages")
@@ -36,6 +36,7 @@ def plan_run(
     overlays: Sequence[Path], command_line: Mapping[str, object], conda: Path | None, checks: bool
 ) -> Plan:
     """A cluster job plans again, without the `checks`."""
+    require_unix()
     configuration = load_configuration(overlays, command_line)
     plan = build_plan(configuration, hash_path(conda) if conda else "")
     if checks:
@@ -76,6 +77,9 @@ def start_run(plan: Plan) -> None:
 
 def lock_folder() -> None:
     """The system drops this lock however the process ends, so there is never one to remove."""
+    require_unix()
+    import fcntl
+
     Path(HIDDEN).mkdir(exist_ok=True)
     lock = Path(HIDDEN, "lock").open("w")  # noqa: SIM115 (held until the process ends)
     try:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import (
     BeforeValidator,
+    Field,
     JsonValue,
     PositiveFloat,
     PositiveInt,
@@ -23,6 +24,9 @@ IMPORTER = "samefold.evaluation.imported.import_records"
 
 def _from_dotted_path(given: Any) -> Any:
     return {"estimator": given} if isinstance(given, str) else given
+
+
+ResourceName = Annotated[str, Field(pattern=r"^[A-Za-z]\w*$")]
 
 
 class Step(Section):
@@ -53,6 +57,15 @@ class MethodSettings(MethodOverride):
     threads: PositiveInt = 1
     effort: PositiveFloat = 1  # cost of a fit, relative to a linear SVM's; sizes cluster requests
     pairwise: bool = False  # holds an n×n matrix; sizes cluster requests
+    resources: dict[ResourceName, int | str] = {}  # Snakemake's, such as gpu or slurm_partition
+
+    @field_validator("resources")
+    @classmethod
+    def _require_numbers(cls, given: dict[str, int | str]) -> dict[str, int | str]:
+        sized = [given.get(name, 1) for name in ("mem_mb", "runtime")]
+        if "mem" in given or "mem_mib" in given or any(isinstance(value, str) for value in sized):
+            raise ValueError("give `mem_mb` in megabytes and `runtime` in minutes, as numbers")
+        return given
 
     @model_validator(mode="before")
     @classmethod

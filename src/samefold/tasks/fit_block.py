@@ -60,7 +60,7 @@ def fit_block(
     done = {(record.repeat, record.fold) for record in kept}
     supervisor = Supervisor(begin, job.limits, isolated)
     records = supervisor.run([split for split in wanted if split[:2] not in done])
-    if _may_ask_for_more() and any(r.message.startswith(OUT_OF_MEMORY) for r in records):
+    if _may_ask_for_more() and any(map(_lacked_memory, records)):
         raise MemoryError("it needs more memory than its cluster job was given")
     versions = library_versions(supervisor.sightings.libraries())
     for record in records:
@@ -96,6 +96,11 @@ def _plain(value: Any) -> object:
     if hasattr(value, "indptr"):
         return [value.shape, *map(hash_array, (value.data, value.indices, value.indptr))]
     return hash_array(value) if isinstance(value, np.ndarray) else value
+
+
+def _lacked_memory(record: Record) -> bool:
+    """A larger allocation would not help a fit that passed the user's own limit."""
+    return record.message.startswith(OUT_OF_MEMORY) and "memory_gb" not in record.message
 
 
 def _may_ask_for_more() -> bool:

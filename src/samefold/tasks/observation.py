@@ -84,7 +84,7 @@ class Observer:
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
-            if not arguments[2] & (os.O_WRONLY | os.O_CREAT | os.O_TRUNC):
+            if not arguments[2] & (os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_DIRECTORY):
                 self._note(arguments[0])
         elif event in ("os.listdir", "os.scandir"):
             self._note(arguments[0])

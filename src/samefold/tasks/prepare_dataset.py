@@ -25,6 +25,18 @@ def prepare_dataset(
     """`sha256` is given for a download. A user's own file is hashed here."""
     own_file = source if sha256 is None else None
     before = own_file and hash_path(own_file)
+    dataset = read_source(name, source, settings, split_columns)
+    if own_file and hash_path(own_file) != before:
+        raise InputError(f"{source} changed during the run. Run again to use the new data.")
+    for note in dataset.notes:
+        print(note)
+    reading = dataset.reading | {"sha256": sha256 or before}
+    return store_dataset(output, replace(dataset, reading=reading))
+
+
+def read_source(
+    name: str, source: Path | None, settings: DatasetSettings, split_columns: list[Column]
+) -> Dataset:
     if settings.loader:
         dataset = settings.loader.load()(*([source] if source else []), **settings.params)
         if not isinstance(dataset, Dataset):
@@ -35,14 +47,8 @@ def prepare_dataset(
     else:
         assert source
         dataset = read_once(source, **settings.read_options(), extras=split_columns)
-    if own_file and hash_path(own_file) != before:
-        raise InputError(f"{source} changed during the run. Run again to use the new data.")
     finish = settings.model_dump(include={"views", "resize", "min_class_size", "max_rows"})
-    dataset = finish_dataset(dataset, source or name, **finish)
-    for note in dataset.notes:
-        print(note)
-    reading = dataset.reading | {"sha256": sha256 or before}
-    return store_dataset(output, replace(dataset, reading=reading))
+    return finish_dataset(dataset, source or name, **finish)
 
 
 def _settle_doubts(loaded: Dataset, settings: DatasetSettings) -> Dataset:
