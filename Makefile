@@ -2,7 +2,7 @@ PYTHON ?= python3
 JOBS ?= 16
 BIN := .venv/bin
 
-.PHONY: results cnn test lint test-slurm benchmark verdicts pins
+.PHONY: results cnn test lint test-lowest test-slurm benchmark verdicts pins
 
 results: .venv/installed
 	$(BIN)/samefold run -j $(JOBS)
@@ -17,6 +17,12 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 	$(BIN)/snakemake --lint --configfile config/test.yaml --directory $$(mktemp -d)
 	$(BIN)/snakefmt --check Snakefile rules
+
+# Needs uv.
+test-lowest:
+	uv venv -q --clear --python $(PYTHON) .venv/lowest
+	uv pip install -q --python .venv/lowest --resolution lowest-direct --compile-bytecode -e ".[dev]"
+	.venv/lowest/bin/pytest -q -n auto --maxprocesses 8
 
 test-slurm: .venv/installed
 	PATH="$(CURDIR)/$(BIN):$$PATH" tests/slurm/run.sh

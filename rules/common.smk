@@ -64,6 +64,10 @@ HASHED = "[^/]+-[0-9a-f]{12}"
 def start_samefold(local_mb=planned.local_mb):
     with stopping_at_bad_input():
         start_run(samefold_plan)
+    limiter = workflow.scheduler.job_rate_limiter
+    if limiter and (workflow.local_exec or limiter.max_jobs / limiter.timespan >= workflow.nodes):
+        # It has nothing to limit, and adds a timer for each finished job: quadratic work in all.
+        workflow.scheduler.job_rate_limiter = None
     if workflow.local_exec:
         # Given both -j and --cores, Snakemake would follow -j alone.
         workflow.register_resource("_cores", min(workflow.cores, machine_cores()))

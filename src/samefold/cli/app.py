@@ -211,6 +211,18 @@ def folds(
 
 
 @app.command()
+def bundle(
+    study_file: Annotated[Path, Argument(metavar="STUDY_FILE", help="Of studies that have run.")],
+    out: Annotated[Path, Option(metavar="FILE.zip", help="The archive to write.")],
+    data: Annotated[bool, Option("--data", help="Add the data, not only its hashes.")] = False,
+) -> None:
+    """Pack all that it takes to reproduce a study."""
+    from samefold.cli.bundling.archive import write_bundle
+
+    write_bundle(study_file, out, data)
+
+
+@app.command()
 def clean(
     dry_run: Annotated[bool, Option("--dry-run", "-n", help="Only list the files.")] = False,
     out: Out = Path(),

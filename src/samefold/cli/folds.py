@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.io import savemat
 
+from samefold.cli.single_file import require_free, writing
 from samefold.cli.workflow import run_workflow
 from samefold.errors import InputError, suggest
 from samefold.evaluation.division import load_division
-from samefold.hashing import digest
-from samefold.ownership import published, publishing
 from samefold.planning.build import build_plan
 from samefold.planning.fit_jobs import Trial, plan_trial
+from samefold.planning.plan import Plan
 from samefold.settings.conditions import conditions_of
 from samefold.settings.loading import Configuration, load_configuration
 from samefold.storage import load_description
@@ -22,41 +22,44 @@ from samefold.storage import load_description
 def export_folds(study_file: Path, chosen: str | None, out: Path) -> None:
     if not study_file.is_file():
         raise InputError(f"There is no study file {study_file}.")
-    if out.suffix.lower() not in (".csv", ".mat"):
-        raise InputError(f"--out must end in .csv or .mat, and {out.name} does not.")
-    writer = f"folds-{digest(out.name)[:12]}"
-    if out.exists() and str(out) not in published(out.parent, writer):
-        raise InputError(f"--out would overwrite {out}. Give another file.")
-
-    trials = _plan_trials(load_configuration([study_file.absolute()]), chosen)
+    require_free(out, (".csv", ".mat"))
+    configuration = load_configuration([study_file.absolute()])
+    trials = trials_to_export(build_plan(configuration), _choose_study(configuration, chosen))
     targets = [job.outputs[0] for trial in trials for job in (trial.prepared, trial.splits)]
     run_workflow(study_file, Path(), None, ["--", *dict.fromkeys(targets)])
-    table = pd.concat(map(_rows_of, trials))
-    n_splits = table.groupby(["dataset", "condition", "repeat", "fold"]).ngroups
-    if table["condition"].nunique() == 1:
-        table = table.drop(columns="condition")
-    with publishing(out.parent, writer) as staging:
-        _write(table, staging / out.name)
+    table = folds_table(trials)
+    with writing(out) as file:
+        _write(table, file)
+    n_splits = len(table.drop(columns=["row", "part"]).drop_duplicates())
     print(f"{n_splits} splits, written to {out}.")
     for line in dict.fromkeys(line for trial in trials for line in _remarks(trial)):
         print(line, file=sys.stderr)
 
 
-def _plan_trials(configuration: Configuration, chosen: str | None) -> list[Trial]:
-    """Plan one for each dataset and training size."""
+def _choose_study(configuration: Configuration, chosen: str | None) -> str:
     names = configuration.selected_studies()
     if chosen is None and len(names) > 1:
         raise InputError(f"Choose a study with --study: {', '.join(names)}.")
     name = chosen or names[0]
     if name not in names:
         raise InputError(f"There is no study '{name}'. {suggest(name, names)}")
-    plan, study = build_plan(configuration), configuration.study(name)
+    return name
+
+
+def trials_to_export(plan: Plan, name: str) -> list[Trial]:
+    """Plan one for each dataset and training size."""
+    study = plan.configuration.study(name)
     by_size = {condition.train_size: condition for condition in conditions_of(study)}
     return [
         plan_trial(plan, name, study, dataset, condition, served=[])
         for dataset in study.datasets
         for condition in by_size.values()
     ]
+
+
+def folds_table(trials: list[Trial]) -> pd.DataFrame:
+    table = pd.concat(map(_rows_of, trials))
+    return table if table["condition"].nunique() > 1 else table.drop(columns="condition")
 
 
 def _rows_of(trial: Trial) -> pd.DataFrame:

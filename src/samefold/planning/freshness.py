@@ -32,6 +32,13 @@ class Freshness:
             return False
         return any(Path(output).exists() for output in job.outputs)
 
+    def is_stale(self, job: Job) -> bool:
+        """Whether anything has changed since the job ran. A fit that failed is no change."""
+        provenance = self._load(job.provenance)
+        if provenance is None or not provenance.has_same_inputs(job, self._hash_when_made):
+            return True
+        return not (self._plan.is_data(job) or self._is_intact(job))
+
     def _find_forced(self, output: str) -> bool:
         job = self._plan.makers[output]
         if any(name in self._forced for name in [job.rule, *job.outputs]):

@@ -93,7 +93,11 @@ class Provenance:
 
     def is_current(self, job: Job, hash_of: HashOf) -> bool:
         """Whether running the job again would make the same outputs."""
-        if not self.has_same_code(job) or self.outcome.has_errors or self.wants_retry(job):
+        has_failures = self.outcome.has_errors or self.wants_retry(job)
+        return not has_failures and self.has_same_inputs(job, hash_of)
+
+    def has_same_inputs(self, job: Job, hash_of: HashOf) -> bool:
+        if not self.has_same_code(job):
             return False
         now = [hash_of(file) for file in job.read_files]
         return len(now) == len(self.read) and all(

@@ -1,0 +1,1 @@
+"""`samefold bundle`: one archive from which a study's results can be made again."""
