@@ -37,7 +37,7 @@ dependencies:
       - jsonschema-specifications==2025.9.1
       - jupyter-core==5.9.1
       - kiwisolver==1.5.1
-      - liac-arff==2.5.0
+      - lightgbm==4.7.0
       - llvmlite==0.50.0
       - markdown-it-py==4.4.0
       - markupsafe==3.0.4
@@ -58,6 +58,7 @@ dependencies:
       - prettytable==3.19.0
       - psutil==7.2.2
       - pulp==3.3.2
+      - pyarrow==27.0.0
       - pydantic==2.14.4
       - pydantic-core==2.50.5
       - pygments==2.21.1
