@@ -89,6 +89,13 @@ def test_sparse_arff_stays_sparse(read, write):
     assert dataset.y.tolist() == ["a", "b", "a"]
 
 
+def test_a_sparse_arff_asks_for_a_label_that_may_be_first(read, refusal, write):
+    head = "@relation r\n@attribute spam {0,1}\n@attribute u numeric\n@attribute v numeric\n"
+    path = write(f"{head}@data\n" + "{0 1, 1 2}\n{2 1}\n" * 3)
+    assert "'spam' with" in refusal(path)
+    assert read(path, label="spam").is_sparse
+
+
 def test_libsvm_labels_are_numbers_and_queries_are_groups(read, refusal, write):
     dataset = read(write("+1 qid:1 1:2\n1.0 qid:1 2:1\n-1 qid:2 1:3\n"))
     assert dataset.y.tolist() == ["1", "1", "-1"]
@@ -123,6 +130,12 @@ def test_a_cube_gives_its_labelled_pixels(map_file, read, tmp_path):
     dataset = read(tmp_path / "scene.mat", **settings)
     np.testing.assert_array_equal(dataset.X, cube[labels > 0])
     assert dataset.y.tolist() == labels[labels > 0].astype(str).tolist()
+
+
+def test_a_file_beside_does_not_replace_a_files_own_labels(read, tmp_path):
+    savemat(tmp_path / "t.mat", {"X": X, "labels": Y})
+    savemat(tmp_path / "t_gt.mat", {"other": Y[::-1]})
+    assert_is_the_table(read(tmp_path / "t.mat"))
 
 
 def test_a_matlab_table_with_vectors(read, tmp_path):

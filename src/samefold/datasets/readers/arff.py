@@ -8,6 +8,7 @@ import numpy as np
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.readers.columns import Column, Text
+from samefold.datasets.readers.labels import LABEL_NAMES
 from samefold.datasets.readers.messages import listed, parsing, quoted
 from samefold.datasets.readers.options import ReadOptions
 from samefold.datasets.readers.table import Table, read_table
@@ -45,10 +46,10 @@ def parse(text: str, options: ReadOptions) -> Dataset:
             raise InputError(f"the outputs are {listed(outputs)}. Choose one with `label`")
         options = replace(options, label=outputs[0])
         notes.append(f"The label is column {quoted(outputs[0])}, as @outputs says (`label`).")
-    columns = _columns(rows, attributes)
-    return read_table(
-        Table(list(attributes), columns, np.array(list(rows)), "line", notes), options
-    )
+    has_label = options.label is not None or any(n.lower() in LABEL_NAMES for n in attributes)
+    names = list(attributes)
+    columns = _columns(rows, attributes, dense=[] if has_label else names[:1] + names[-2:])
+    return read_table(Table(names, columns, np.array(list(rows)), "line", notes), options)
 
 
 def _unquote(token: str) -> str:
@@ -70,7 +71,8 @@ def _cells(tokens: list[str], width: int, line: int) -> dict[int, str]:
         return cells
 
 
-def _columns(rows: dict[int, list[str]], attributes: Attributes) -> list[Column]:
+def _columns(rows: dict[int, list[str]], attributes: Attributes, dense: list[str]) -> list[Column]:
+    """Sparse rows give sparse columns, except those in `dense`, which may be the label."""
     stored: list[dict[int, str]] = [{} for _ in attributes]  # each column's cells, by row
     for row, (line, tokens) in enumerate(rows.items()):
         for position, cell in _cells(tokens, len(attributes), line).items():
@@ -82,7 +84,7 @@ def _columns(rows: dict[int, list[str]], attributes: Attributes) -> list[Column]
             raise InputError(
                 f"{quoted(name)} holds {listed(sorted(strays))}, which it does not declare"
             )
-        if is_sparse and values in (None, ["0", "1"]) and cells is not stored[-1]:
+        if is_sparse and values in (None, ["0", "1"]) and name not in dense:
             with suppress(ValueError):  # a string attribute stays text
                 columns.append(_sparse_column(cells, len(rows)))
                 continue

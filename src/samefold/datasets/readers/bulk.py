@@ -12,7 +12,7 @@ from pyarrow import csv
 from samefold.datasets.readers.columns import Column, Text
 from samefold.datasets.readers.decoding import TextFile
 from samefold.datasets.readers.grid import TOTAL
-from samefold.datasets.readers.labels import LABEL_NAMES, WEAKER_NAMES
+from samefold.datasets.readers.labels import LABEL_NAMES, MANY_CLASSES, WEAKER_NAMES
 from samefold.datasets.readers.numbers import BLANKS_AMONG_NUMBERS, as_text
 from samefold.datasets.readers.options import ReadOptions
 from samefold.datasets.readers.table import Table, decimal_of, find_column
@@ -88,7 +88,7 @@ def _types(sample: Table, mark: str, options: ReadOptions) -> list[pa.DataType]:
         may_be_classes = (
             name in spelt or name.lower() in LABEL_NAMES or name.lower() in WEAKER_NAMES
         )
-        is_text = may_be_classes and len(filled) <= len(text.codes) / 2
+        is_text = may_be_classes and len(filled) <= max(MANY_CLASSES, len(text.codes) / 2)
         types.append(
             TEXT if is_text or not filled or not all(map(plain.fullmatch, filled)) else pa.float64()
         )

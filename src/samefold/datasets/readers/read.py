@@ -60,8 +60,9 @@ def _read_file(path: Path, options: ReadOptions) -> Dataset:
     with unpacked(path) as file:
         suffix = file.suffix.lower()
         if (variables := _load_variables(file)) is not None:
-            if label_file := options.label_file or labels_beside(path):
-                variables |= _load_labels(Path(label_file))
+            label_file = options.label_file or labels_beside(path)
+            labels = _load_labels(Path(label_file)) if label_file else {}
+            variables = variables | labels if options.label_file else labels | variables
             return read_variables(variables, options, matlab=suffix == ".mat")
         if file.is_dir() or suffix in IMAGE_SUFFIXES:
             from samefold.datasets.readers.images import read
