@@ -49,6 +49,10 @@ def denoise(image: np.ndarray, P: np.ndarray) -> np.ndarray:
     return project_patches(z, P)
 
 
+def logarithm(image: np.ndarray) -> np.ndarray:
+    return np.sign(image) * (np.log(np.abs(image) + 0.1) - np.log(0.1))
+
+
 def cut(image: np.ndarray, stride: int) -> dict[tuple[int, int], np.ndarray]:
     blocks = {}
     for top, left in product(*(range(0, n - SIDE + 1, stride) for n in image.shape)):
@@ -110,6 +114,7 @@ def manifold_distances(
     if patches is not None:
         P = learn_projection(patches)
         known, asked = ([denoise(image, P) for image in side] for side in (known, asked))
+    known, asked = ([logarithm(image) for image in side] for side in (known, asked))
     between, within = scatters(known, people)
     stride, reach = (1, 5) if known[0].size < 24 * SIDE**2 else (2, REACH)
     galleries, queries = [cut(image, stride) for image in known], [cut(image, 4) for image in asked]

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from samefold.features.blur import GaussianBlur
 from samefold.features.median import MedianFilter
 from samefold.features.noise import add_noise
 from samefold.methods.faces import denoising
@@ -52,7 +53,7 @@ def test_convolution_equals_patch_averaging(images, patches, kernel, direct):
 
 def test_clipping_removes_impulses_better_than_one_filtering(images, kernel):
     noisy = add_noise(images, "salt_pepper", 0.1, random_state=0, images=True)
-    filtered = denoising.Convolution(kernel, images.shape[1:])(noisy)
+    filtered = denoising.denoise(noisy, kernel, clip=False)
     errors = [np.std(z - images) for z in (denoising.denoise(noisy, kernel), filtered, noisy)]
     assert errors == sorted(errors)
     assert errors[0] < errors[2] / 3
@@ -62,3 +63,13 @@ def test_median_filter_keeps_images_and_channels_apart():
     images = np.random.default_rng(0).random((2, 5, 6, 3))
     filtered = MedianFilter((5, 6, 3)).fit_transform(images.reshape(2, -1)).reshape(images.shape)
     assert np.array_equal(filtered[:, 2, 4], np.median(images[:, 1:4, 3:6], axis=(1, 2)))
+
+
+def test_blur_spreads_a_point_within_its_image_and_channel():
+    images = np.zeros((2, 9, 9, 3), np.uint8)
+    images[0, 4, 4, 1] = 1
+    blurred = GaussianBlur((9, 9, 3)).fit_transform(images.reshape(2, -1)).reshape(images.shape)
+    bell = np.exp(-(np.arange(-4, 5) ** 2) / 2)
+    expected = np.zeros(images.shape)
+    expected[0, :, :, 1] = np.outer(bell, bell) / bell.sum() ** 2
+    np.testing.assert_allclose(blurred, expected, atol=1e-9)

@@ -10,6 +10,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.manifold._locally_linear import barycenter_kneighbors_graph
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer
 from sklearn.utils.estimator_checks import check_estimator
 
 from samefold import GraphEmbedding
@@ -60,6 +61,7 @@ def expected_scatters(method, X, y):
         "lda": (X.T @ X - within, within),
         "npe": (X.T @ X, residuals.T @ residuals),
         "lpp": (X.T @ np.diag((h * local).sum(axis=1)) @ X, over(h * local)),
+        "slpp": (X.T @ np.diag((h * same).sum(axis=1)) @ X, over(h * same)),
         "mfa": (over(linked(20, ~same)), over(linked(5, same))),
         "dlpp": (over_means(np.ones(len(y))), over(h * same)),
         "mmda": (over_means((h * same).sum(axis=1)), over(h * same)),
@@ -68,7 +70,9 @@ def expected_scatters(method, X, y):
     }[method]
 
 
-@pytest.mark.parametrize("method", ["lda", "npe", "lpp", "mfa", "dlpp", "mmda", "cmvm", "odp"])
+@pytest.mark.parametrize(
+    "method", ["lda", "npe", "lpp", "slpp", "mfa", "dlpp", "mmda", "cmvm", "odp"]
+)
 def test_scatters_equal_sums_over_pairs(table, method):
     found = getattr(graphs, method)(*table)
     np.testing.assert_allclose(found, expected_scatters(method, *table), atol=1e-8)
@@ -107,10 +111,33 @@ def test_fisherfaces_are_lda_after_pca(make_faces):
     assert subspace_angles(ours, peer.transform(X)).max() < 1e-3
 
 
+def test_textbook_fisherfaces_equal_scikit_learn(make_faces):
+    (X, y), (X_test, _) = make_faces([3] * 8), make_faces([1] * 30, seed=1)
+    reduce = make_pipeline(Normalizer(), PCA(24 - 8, svd_solver="full")).fit(X)
+    axes = LinearDiscriminantAnalysis(solver="eigen").fit(reduce.transform(X), y).scalings_[:, :7]
+    expected = reduce.transform(X_test) @ (axes / np.linalg.norm(axes, axis=0))
+    settings = {"principal_share": 1, "unit_rows": True, "unit_axes": True, "ridge": 1e-12}
+    model = GraphEmbedding("fisherfaces", **settings).fit(X, y)
+    np.testing.assert_allclose(abs(model.transform(X_test)), abs(expected), atol=1e-6)
+
+
+def test_one_image_each_tunes_the_scaling_of_rows_alone(make_faces):
+    X, y = make_faces([2] * 8)
+    X = X * np.random.default_rng(0).uniform(0.2, 5, (len(X), 1))
+    settings = [{"unit_rows": unit, "ridge": ridge} for unit in (False, True) for ridge in (1, 9)]
+    found = GraphEmbedding("mmda").predict_grid(X[::2], y[::2], X[1::2], settings)
+    nearest = KNeighborsClassifier(1)
+    plain = nearest.fit(X[::2], y[::2]).predict(X[1::2])
+    scaled = make_pipeline(Normalizer(), nearest).fit(X[::2], y[::2]).predict(X[1::2])
+    assert np.array_equal(found, [plain, plain, scaled, scaled])
+    assert not np.array_equal(plain, scaled)
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_units_do_not_matter_and_grid_equals_refitting(make_faces, method):
     (X, y), (X_test, _) = make_faces([4] * 8), make_faces([1] * 30, seed=1)
     settings = [{"n_components": d} for d in (None, 1, 500, 3)] + [{"ridge": 0.01}, {}]
+    settings += [{"unit_rows": True}, {"unit_axes": True, "principal_share": 1}]
     model = GraphEmbedding(method, n_components=5)
     expected = [clone(model).set_params(**s).fit(X, y).predict(X_test) for s in settings]
     assert np.array_equal(model.predict_grid(255 * X, y, 255 * X_test, settings), expected)
@@ -120,7 +147,7 @@ def test_units_do_not_matter_and_grid_equals_refitting(make_faces, method):
 @pytest.mark.parametrize("method", METHODS)
 def test_one_image_each_fits_or_says_why_not(make_faces, method):
     X, y = make_faces([1] * 25)
-    if method in ("fisherfaces", "lda", "mfa", "dlpp", "mmda"):
+    if method in ("fisherfaces", "lda", "slpp", "mfa", "dlpp", "mmda"):
         with pytest.raises(InputError, match="not applicable"):
             GraphEmbedding(method).fit(X, y)
     else:

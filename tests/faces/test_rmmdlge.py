@@ -52,6 +52,17 @@ def test_more_images_do_not_attract_strangers():
     assert 0.25 < np.mean(model.predict(rng.random((200, 320))) % 2) < 0.75
 
 
+def test_the_logarithm_lessens_the_effect_of_dim_light(split):
+    X, y, X_test, _ = split
+
+    def growth(log_offset):
+        model = RMMDLGE(SHAPE, log_offset=log_offset).fit(X, y)
+        bright, dim = (model.manifold_distances(Z).min(axis=1) for Z in (X_test, X_test / 2))
+        return dim.mean() / bright.mean() - 1
+
+    assert growth(0.1) < growth(None) / 2
+
+
 def test_batches_and_row_order_change_nothing(split, monkeypatch):
     X, y, X_test, _ = split
     expected = RMMDLGE(SHAPE).fit(X, y).manifold_distances(X_test)
@@ -90,7 +101,9 @@ def test_pixel_units_do_not_matter(split, convert):
 
 def test_colour_is_averaged_to_grey(split):
     X, y, X_test, _ = split
-    colour, colour_test = (np.dstack([Z, 2 * Z, 0 * Z]).reshape(len(Z), -1) for Z in (X, X_test))
+    X = (X - X.min()) / np.ptp(X)  # so that every channel and their mean span [0, 1]
+    colour, colour_test = (np.dstack([Z, Z**2, Z**3]).reshape(len(Z), -1) for Z in (X, X_test))
+    X, X_test = ((Z + Z**2 + Z**3) / 3 for Z in (X, X_test))
     found = RMMDLGE((*SHAPE, 3)).fit(colour, y).manifold_distances(colour_test)
     np.testing.assert_allclose(found, RMMDLGE(SHAPE).fit(X, y).manifold_distances(X_test), 1e-3)
 
@@ -150,6 +163,7 @@ def test_survives_saving(split):
         ({"image_shape": (4, 80)}, "smaller than a block"),
         ({"n_components": 0}, "n_components"),
         ({"alpha": -1}, "alpha"),
+        ({"log_offset": 0}, "log_offset"),
     ],
 )
 def test_bad_settings_are_refused(split, settings, message):

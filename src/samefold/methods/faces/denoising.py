@@ -73,14 +73,14 @@ def averaging_kernel(projection: np.ndarray) -> np.ndarray:
     return kernel / area
 
 
-def denoise(images: np.ndarray, kernel: np.ndarray) -> np.ndarray:
-    """Filter each image, again and again, pulling in the pixels that lie far from the result."""
+def denoise(images: np.ndarray, kernel: np.ndarray, clip: bool = True) -> np.ndarray:
+    """Filter each image. `clip` pulls in the pixels far from the result, and filters again."""
     smooth = Convolution(kernel, images.shape[1:])
     denoised = np.empty_like(images)
     for batch in batches(len(images), BATCH_PIXELS // images[0].size):
         noisy = images[batch]
         filtered = smooth(noisy)
-        for _ in range(CLIPPINGS):
+        for _ in range(CLIPPINGS if clip else 0):
             residuals = noisy - filtered
             limit = CLIP_AT * _medians(np.abs(residuals))
             filtered = smooth(filtered + np.minimum(np.maximum(residuals, -limit), limit))

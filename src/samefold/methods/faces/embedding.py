@@ -1,5 +1,6 @@
 """Linear subspace methods through one eigenproblem, with a nearest-neighbour classifier."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
 
@@ -10,13 +11,15 @@ from sklearn.base import (
     ClassifierMixin,
     ClassNamePrefixFeaturesOutMixin,
     TransformerMixin,
+    clone,
 )
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.extmath import row_norms
+from sklearn.utils.validation import check_array, check_is_fitted, check_X_y, validate_data
 
 from samefold.errors import InputError, suggest
 from samefold.features.matrices import batches, squared_distances
-from samefold.features.parameters import require_count, require_positive
-from samefold.limits import require_memory
+from samefold.features.parameters import require_between, require_count, require_positive
+from samefold.features.principal_axes import PrincipalAxes
 from samefold.methods.faces import graphs
 from samefold.methods.faces.dimensions import share_fits
 from samefold.methods.labels import best_labels, encode_labels, relative_leads
@@ -41,6 +44,7 @@ METHODS = {
     "mmc": Method(graphs.lda, ratio=False, from_means=True),
     "npe": Method(graphs.npe),
     "lpp": Method(graphs.lpp),
+    "slpp": Method(graphs.slpp, from_means=True, needs_pairs=True),
     "mfa": Method(graphs.mfa, needs_pairs=True),
     "dlpp": Method(graphs.dlpp, from_means=True, needs_pairs=True),
     "odp": Method(graphs.odp, ratio=False),
@@ -56,17 +60,21 @@ class GraphEmbedding(
 
     Parameters
     ----------
-    method : "eigenfaces", "fisherfaces", "lda", "mmc", "npe", "lpp", "mfa", "dlpp", "odp", "cmvm"
-        or "mmda".
+    method : "eigenfaces", "fisherfaces", "lda", "mmc", "npe", "lpp", "slpp", "mfa", "dlpp",
+        "odp", "cmvm" or "mmda".
     n_components : by default n_classes - 1 for a method built on class means, and at least 60
         for the others. No more than the training rows' rank are used. A float up to 1 is a
         share of the dimensions that they can span.
     ridge : added to the denominator of a ratio, as a share of its mean eigenvalue. By default
         1; 10 for CMVM; next to nothing for Fisherfaces, which drops principal components instead.
+    principal_share : Fisherfaces keeps this share of (rows - classes) principal components.
+    unit_rows : scale each row to length 1 first, which removes an image's overall brightness.
+    unit_axes : scale each component to length 1. Otherwise a ratio method stretches most the
+        directions in which its denominator is least, and that may be nearly zero.
 
     Attributes
     ----------
-    mean_, components_ : `transform` gives `(X - mean_) @ components_.T`.
+    mean_, components_ : `transform` gives `(X - mean_) @ components_.T`, after `unit_rows`.
     eigenvalues_ : the criterion along each component, in falling order.
     embedding_, codes_ : the projected training rows, and their positions in `classes_`.
 
@@ -75,44 +83,54 @@ class GraphEmbedding(
     ['b']
     """
 
+    # What models that were saved without these parameters do.
+    principal_share: float = 0.5
+    unit_rows: bool = False
+    unit_axes: bool = False
+
     def __init__(
         self,
         method: str = "eigenfaces",
         *,
         n_components: float | None = None,
         ridge: float | None = None,
+        principal_share: float = 0.5,
+        unit_rows: bool = False,
+        unit_axes: bool = False,
     ) -> None:
         self.method = method
         self.n_components = n_components
         self.ridge = ridge
+        self.principal_share = principal_share
+        self.unit_rows = unit_rows
+        self.unit_axes = unit_axes
 
     def fit(self, X: Any, y: Any) -> Self:
-        if self.method not in METHODS:
-            raise InputError(f"unknown method {self.method!r}. {suggest(self.method, METHODS)}")
-        if self.ridge is not None:
-            require_positive(ridge=self.ridge)
         X, y = validate_data(self, X, y, dtype=np.float64)
-        if (asked := _as_count(self.n_components, X)) is not None:
-            require_count(n_components=asked)
+        self._check_parameters(X)
         self.classes_, self.codes_ = encode_labels(y)
         method, n_classes = METHODS[self.method], len(self.classes_)
         if method.needs_pairs and len(y) == n_classes:
             raise InputError("not applicable: with one row per class, there is no scatter")
 
+        if self.unit_rows:
+            X = _unit_rows(X)
         self.mean_ = X.mean(axis=0)
-        centred = X - self.mean_
-        scores, variances = _principal_scores(centred)
+        principal = _principal_axes(X - self.mean_)
+        scores, axes = principal.scores, principal.axes
         if self.method == "fisherfaces":
-            kept = max((len(y) - n_classes) // 2, 1)
-            scores, variances = scores[:, :kept], variances[:kept]
+            kept = max(int(self.principal_share * (len(y) - n_classes)), 1)
+            scores, axes = scores[:, :kept], axes[:, :kept]
         ridge = self.ridge or method.ridge
         values, vectors = _solve(*method.scatters(scores, self.codes_), method.ratio, ridge)
 
         usual = n_classes - 1 if method.from_means else max(n_classes - 1, USUAL_DIMENSION)
-        dimension = asked or usual
+        dimension = _as_count(self.n_components, X) or usual
         self.eigenvalues_, vectors = values[:dimension], vectors[:, :dimension]
+        if self.unit_axes:
+            vectors = vectors / np.linalg.norm(vectors, axis=0)
         self.embedding_ = scores @ vectors
-        self.components_ = (scores / variances @ vectors).T @ centred
+        self.components_ = vectors.T @ axes.T
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -135,12 +153,32 @@ class GraphEmbedding(
         needs: Needs = "labels",
         **fit_keywords: Any,
     ) -> list[np.ndarray]:
-        """Each setting's output. Those that differ only in n_components share one fit."""
-        counted = [
-            setting | {"n_components": _as_count(setting.get("n_components", self.n_components), X)}
-            for setting in settings
-        ]
-        return share_fits(self, X, y, X_test, counted, needs, fit_keywords)
+        """Each setting's output. They share the principal axes, and one fit for all dimensions.
+
+        Inner folds of two images per person train on one. A method that needs pairs is then
+        judged as a plain nearest neighbour, which tunes `unit_rows` and leaves the rest tied.
+        """
+        X, y = check_X_y(X, y, dtype=np.float64)
+        X_test = check_array(X_test, dtype=np.float64)
+        has_pairs = len(np.unique(y)) < len(y)
+        by_scaling: dict[bool, dict[int, dict[str, Any]]] = defaultdict(dict)
+        for position, setting in enumerate(settings):
+            model = clone(self).set_params(**setting)
+            model._check_parameters(X)
+            in_span = setting | {
+                "unit_rows": False,
+                "n_components": _as_count(model.n_components, X),
+            }
+            if METHODS[model.method].needs_pairs and not has_pairs:
+                in_span |= {"method": "eigenfaces", "n_components": len(y)}
+            by_scaling[model.unit_rows][position] = in_span
+
+        outputs: dict[int, np.ndarray] = {}
+        for unit_rows, alike in by_scaling.items():
+            train, test = _in_span(X, X_test, unit_rows)
+            found = share_fits(self, train, y, test, list(alike.values()), needs, fit_keywords)
+            outputs |= zip(alike, found, strict=True)
+        return [outputs[position] for position in range(len(settings))]
 
     def decisions_by_dimension(self, X: Any, dimensions: Sequence[int | None]) -> list[np.ndarray]:
         """The decisions from only the leading components, for each number of them."""
@@ -150,6 +188,15 @@ class GraphEmbedding(
             np.concatenate([self._decisions(projected[rows, :d]) for rows in parts])
             for d in dimensions
         ]
+
+    def _check_parameters(self, X: np.ndarray) -> None:
+        if self.method not in METHODS:
+            raise InputError(f"unknown method {self.method!r}. {suggest(self.method, METHODS)}")
+        if self.n_components is not None:
+            require_count(n_components=_as_count(self.n_components, X))
+        if self.ridge is not None:
+            require_positive(ridge=self.ridge)
+        require_between(0, 1, principal_share=self.principal_share)
 
     def _decisions(self, projected: np.ndarray) -> np.ndarray:
         squared = squared_distances(projected, self.embedding_[:, : projected.shape[1]])
@@ -166,6 +213,8 @@ class GraphEmbedding(
         """Apart from `transform`, which `set_output` may turn into a data frame."""
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, reset=False)
+        if self.unit_rows:
+            X = _unit_rows(X)
         return (X - self.mean_) @ self.components_.T
 
 
@@ -177,16 +226,25 @@ def _as_count(n_components: Any, X: Any) -> Any:
     return max(1, round(n_components * min(n - 1, width)))
 
 
-def _principal_scores(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows on every principal axis along which they vary, and each axis's sum of squares."""
-    size, is_wide = min(centred.shape), len(centred) < centred.shape[1]
-    require_memory(64 * size**2, f"a {size:,}×{size:,} eigenproblem")
-    values, vectors = np.linalg.eigh(centred @ centred.T if is_wide else centred.T @ centred)
-    kept = np.flatnonzero(values > 1e-13 * values[-1])[::-1]
-    if not len(kept):
+def _unit_rows(X: np.ndarray) -> np.ndarray:
+    lengths = row_norms(X)
+    return X / np.where(lengths > 0, lengths, 1)[:, None]
+
+
+def _principal_axes(centred: np.ndarray) -> PrincipalAxes:
+    principal = PrincipalAxes(centred)
+    if not len(principal.sums_of_squares):
         raise InputError("not applicable: all training rows are equal")
-    values, vectors = values[kept], vectors[:, kept]
-    return vectors * np.sqrt(values) if is_wide else centred @ vectors, values
+    return principal
+
+
+def _in_span(X: np.ndarray, X_test: np.ndarray, unit_rows: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Both sets of rows on the principal axes of the first: all that any method sees of them."""
+    if unit_rows:
+        X, X_test = _unit_rows(X), _unit_rows(X_test)
+    mean = X.mean(axis=0)
+    principal = _principal_axes(X - mean)
+    return principal.scores, (X_test - mean) @ principal.axes
 
 
 def _solve(

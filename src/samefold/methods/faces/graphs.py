@@ -44,8 +44,11 @@ def npe(X: np.ndarray, y: np.ndarray) -> Scatters:
 
 def lpp(X: np.ndarray, y: np.ndarray) -> Scatters:
     distances = _distances(X)
-    weights = _heat(distances) * neighbour_graph(distances, N_NEIGHBOURS)
-    return (X.T * weights.sum(axis=1)) @ X, graph_scatter(X, weights)
+    return _locality_scatters(X, _heat(distances) * neighbour_graph(distances, N_NEIGHBOURS))
+
+
+def slpp(X: np.ndarray, y: np.ndarray) -> Scatters:
+    return _locality_scatters(X, _heat_within_classes(X, y))
 
 
 def mfa(X: np.ndarray, y: np.ndarray) -> Scatters:
@@ -57,12 +60,12 @@ def mfa(X: np.ndarray, y: np.ndarray) -> Scatters:
 
 
 def dlpp(X: np.ndarray, y: np.ndarray) -> Scatters:
-    within = _heat(_distances(X)) * (y[:, None] == y)
+    within = _heat_within_classes(X, y)
     return _scatter_of_means(X, y, np.ones(len(y))), graph_scatter(X, within)
 
 
 def mmda(X: np.ndarray, y: np.ndarray) -> Scatters:
-    within = _heat(_distances(X)) * (y[:, None] == y)
+    within = _heat_within_classes(X, y)
     return _scatter_of_means(X, y, within.sum(axis=1)), graph_scatter(X, within)
 
 
@@ -85,6 +88,14 @@ def _distances(X: np.ndarray) -> np.ndarray:
 
 def _heat(distances: np.ndarray) -> np.ndarray:
     return heat(distances, distances.mean())
+
+
+def _heat_within_classes(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return _heat(_distances(X)) * (y[:, None] == y)
+
+
+def _locality_scatters(X: np.ndarray, weights: np.ndarray) -> Scatters:
+    return (X.T * weights.sum(axis=1)) @ X, graph_scatter(X, weights)
 
 
 def _class_means(X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:

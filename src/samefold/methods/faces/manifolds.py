@@ -75,8 +75,10 @@ def mean_squared_length(links: Links) -> float:
     return float(links.squared_lengths[np.isfinite(links.squared_lengths)].mean(dtype=np.float64))
 
 
-def link_scatters(blocks: np.ndarray, people: np.ndarray, links: Links, width: float) -> np.ndarray:
-    """For each person, the heat-weighted mean of (x - x')(x - x')' over their blocks' links."""
+def link_scatters(
+    blocks: np.ndarray, people: np.ndarray, links: Links, width: float, average: bool = True
+) -> np.ndarray:
+    """For each person, the heat-weighted mean, or sum, of (x - x')(x - x')' over their links."""
     n_pixels = blocks.shape[2]
     by_number = blocks.reshape(-1, n_pixels)
     weights = heat(links.squared_lengths, width)
@@ -87,6 +89,8 @@ def link_scatters(blocks: np.ndarray, people: np.ndarray, links: Links, width: f
         differences *= np.sqrt(weights[:, image, :, None])
         rows = differences.reshape(-1, n_pixels)
         scatters[person] += rows.T @ rows
+    if not average:
+        return scatters
     totals = np.bincount(people, weights.sum(axis=(0, 2), dtype=np.float64))
     return scatters / np.where(totals > 0, totals, 1)[:, None, None]
 

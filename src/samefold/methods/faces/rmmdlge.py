@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from samefold.errors import InputError
 from samefold.features.blocks import WINDOW, Geometry, block_geometry, checked_shape, cut_blocks
 from samefold.features.matrices import batches
-from samefold.features.parameters import require_between, require_count
+from samefold.features.parameters import require_between, require_count, require_positive
 from samefold.features.resize import resize_image
 from samefold.limits import require_memory
 from samefold.methods.faces import denoising, manifolds
@@ -28,20 +28,27 @@ N_PROBES = 16
 class RMMDLGE(ClassifierMixin, BaseEstimator):
     """Denoise, cut into blocks, project for each person, and choose the nearest manifold.
 
+    The defaults give Samefold's variant. The method `rmmdlge_paper` turns its additions off.
+
     Parameters
     ----------
     image_shape : (height, width) of the images in the rows of X. With a third number, the
         channels are averaged to grey.
     denoise : whether stage 1 runs. Without it, this is MLGE/MMC.
     denoise_rank : how many patch patterns the denoiser keeps, besides the mean.
+    clip : let the denoiser pull in outlying pixels.
+    log_offset : blocks are cut from log(pixel + log_offset), with training pixels in [0, 1], so
+        that a change of lighting adds to a block instead of scaling it. None takes no logarithm.
     block_size, overlap, window : the blocks; see `samefold.features.blocks.block_geometry`.
     centre : remove each block's mean.
     n_between, n_within : links from each block to other people, and to its own person.
-    alpha : the weight of the within-person scatter in the margin.
+    alpha : the weight of the within-person scatter in the margin, where both scatters are means
+        over their links. With None they are plain sums, and have no weight.
     n_components : dimensions of each projection; at most a block's pixels are used.
     shared : one projection for everybody, instead of one for each person.
     n_matches : 1 measures a block's distance to the nearest gallery block; more, the error of
         rebuilding it from that many.
+    balance : divide each person's distances by `scales_`, which are otherwise 1.
     random_state : seeds the denoiser's sample of patches.
 
     Attributes
@@ -57,27 +64,37 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
     ['b', 'c']
     """
 
+    # What models that were saved without these parameters do.
+    clip: bool = True
+    log_offset: float | None = None
+    balance: bool = True
+
     def __init__(
         self,
         image_shape: Sequence[int] | None = None,
         *,
         denoise: bool = True,
         denoise_rank: int = 5,
+        clip: bool = True,
+        log_offset: float | None = 0.1,
         block_size: int | None = None,
         overlap: bool = True,
         window: float | None = WINDOW,
         centre: bool = True,
         n_between: int = 15,
         n_within: int = 5,
-        alpha: float = 0.25,
+        alpha: float | None = 0.25,
         n_components: int = 10,
         shared: bool = False,
         n_matches: int = 1,
+        balance: bool = True,
         random_state: Any = 0,
     ) -> None:
         self.image_shape = image_shape
         self.denoise = denoise
         self.denoise_rank = denoise_rank
+        self.clip = clip
+        self.log_offset = log_offset
         self.block_size = block_size
         self.overlap = overlap
         self.window = window
@@ -88,13 +105,17 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
         self.n_components = n_components
         self.shared = shared
         self.n_matches = n_matches
+        self.balance = balance
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, blocks: Geometry | None = None) -> Self:
         """`blocks` is a ready geometry. Setting block_size, overlap or window overrules it."""
         for name in ("denoise_rank", "n_between", "n_within", "n_components", "n_matches"):
             require_count(**{name: getattr(self, name)})
-        require_between(0, np.inf, alpha=self.alpha)
+        if self.alpha is not None:
+            require_between(0, np.inf, alpha=self.alpha)
+        if self.log_offset is not None:
+            require_positive(log_offset=self.log_offset)
         X, y = validate_data(self, X, y)
         self.classes_, people = encode_labels(y)
         self.blocks_ = self._geometry(blocks)
@@ -113,7 +134,7 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
         self._learn_projections(images, people)
         by_person = np.split(images, np.cumsum(np.bincount(people))[:-1])
         self.gallery_ = [
-            cut_blocks(own, self.blocks_["gallery_pixels"], self.centre) @ components.T
+            self._cut(own, "gallery_pixels") @ components.T
             for own, components in zip(by_person, self.components_, strict=True)
         ]
         probes = np.unique(np.linspace(0, len(people) - 1, N_PROBES).astype(int))
@@ -122,7 +143,7 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
         return self
 
     def denoised_images(self, X: Any) -> np.ndarray:
-        """(n_rows, height, width): the images as they are cut, with training pixels in [0, 1]."""
+        """(n_rows, height, width): the images after stage 1, with training pixels in [0, 1]."""
         check_is_fitted(self)
         return self._finish_images(self._grey_images(validate_data(self, X, reset=False)))
 
@@ -182,27 +203,37 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
 
     def _finish_images(self, images: np.ndarray) -> np.ndarray:
         if self.kernel_ is not None:
-            images = denoising.denoise(images, self.kernel_)
+            images = denoising.denoise(images, self.kernel_, self.clip)
         return _resized(images, self.blocks_["working_shape"])
 
+    def _cut(self, images: np.ndarray, grid: str) -> np.ndarray:
+        """(position, image, pixel): the blocks of one of the geometry's two grids."""
+        if self.log_offset is not None:
+            # Mirrored about zero, for pixels darker than any in training.
+            images = np.copysign(np.log1p(np.abs(images) / np.float32(self.log_offset)), images)
+        return cut_blocks(images, self.blocks_[grid], self.centre)
+
     def _learn_projections(self, images: np.ndarray, people: np.ndarray) -> None:
-        blocks = cut_blocks(images, self.blocks_["query_pixels"], self.centre).copy()
+        blocks = self._cut(images, "query_pixels").copy()
         windows = self.blocks_["query_windows"]
         # A person with one image has no second block at the same position.
         if np.median(np.bincount(people)) > 1 and self.window is not None:
             windows = np.arange(len(blocks))[:, None]
         links = manifolds.link_blocks(blocks, people, windows, self.n_between, self.n_within)
         width = manifolds.mean_squared_length(links[0])
-        between, within = (manifolds.link_scatters(blocks, people, kind, width) for kind in links)
-        axes = manifolds.margin_axes(between, within, self.alpha, self.shared)
+        between, within = (
+            manifolds.link_scatters(blocks, people, kind, width, average=self.alpha is not None)
+            for kind in links
+        )
+        alpha = 1 if self.alpha is None else self.alpha
+        axes = manifolds.margin_axes(between, within, alpha, self.shared)
         axes = axes[:, :, : self.n_components]
         self.components_ = np.ascontiguousarray(axes.transpose(0, 2, 1), np.float32)
         self.spreads_ = (between.mean(axis=0) @ axes * axes).sum(axis=1)
 
     def _queries(self, images: np.ndarray) -> np.ndarray:
         """(position, pixel, image)."""
-        blocks = cut_blocks(images, self.blocks_["query_pixels"], self.centre)
-        return blocks.transpose(0, 2, 1).copy()
+        return self._cut(images, "query_pixels").transpose(0, 2, 1).copy()
 
     def _distances(self, images: np.ndarray, dimension: int) -> np.ndarray:
         """Before division by each person's scale."""
@@ -224,6 +255,8 @@ class RMMDLGE(ClassifierMixin, BaseEstimator):
         Without it, a projection that holds little variation attracts every query, and so does
         a person with more images than others.
         """
+        if not self.balance:
+            return np.ones(len(self.classes_))
         spreads = self.spreads_[:, :dimension].sum(axis=1)
         scales = np.sqrt(np.where(spreads > 0, spreads, 1))
         fewest = min(gallery.shape[1] for gallery in self.gallery_)
