@@ -107,7 +107,7 @@ def test_lda_subspace_equals_scikit_learn():
 def test_fisherfaces_are_lda_after_pca(make_faces):
     X, y = make_faces([8] * 4)
     peer = make_pipeline(PCA(14, svd_solver="full"), LinearDiscriminantAnalysis()).fit(X, y)
-    ours = GraphEmbedding("fisherfaces").fit(X, y).transform(X)
+    ours = GraphEmbedding("fisherfaces", principal_share=0.5, ridge=1e-6).fit(X, y).transform(X)
     assert subspace_angles(ours, peer.transform(X)).max() < 1e-3
 
 

@@ -114,7 +114,8 @@ def test_curves_hold_the_stored_means(make_study, monkeypatch):
         change=sweep,
     )
     study.figures()
-    assert drawn(study) == ["noise_gaussian", "training_size", "sweep_dimension"]
+    assert drawn(study)[:3] == ["noise_gaussian", "training_size", "sweep_dimension"]
+    assert len(drawn(study)[2:]) == 4  # a sweep for each condition
     noisy = [float(r["accuracy"]) for r in study.rows("scores.csv") if "gauss" in r["condition"]]
     point = study.rows("figures/noise_gaussian.csv")[1]
     assert (point["x"], float(point["accuracy"])) == ("0.1", pytest.approx(100 * np.mean(noisy)))

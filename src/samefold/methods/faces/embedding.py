@@ -1,7 +1,7 @@
 """Linear subspace methods through one eigenproblem, with a nearest-neighbour classifier."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from copy import copy
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,7 +11,6 @@ from sklearn.base import (
     ClassifierMixin,
     ClassNamePrefixFeaturesOutMixin,
     TransformerMixin,
-    clone,
 )
 from sklearn.utils.extmath import row_norms
 from sklearn.utils.validation import check_array, check_is_fitted, check_X_y, validate_data
@@ -21,9 +20,8 @@ from samefold.features.matrices import batches, squared_distances
 from samefold.features.parameters import require_between, require_count, require_positive
 from samefold.features.principal_axes import PrincipalAxes
 from samefold.methods.faces import graphs
-from samefold.methods.faces.dimensions import share_fits
 from samefold.methods.labels import best_labels, encode_labels, relative_leads
-from samefold.methods.outputs import Needs
+from samefold.methods.outputs import Needs, output_from_decisions
 
 USUAL_DIMENSION = 60
 BATCH_VALUES = 2**22
@@ -39,7 +37,7 @@ class Method(NamedTuple):
 
 METHODS = {
     "eigenfaces": Method(graphs.pca, ratio=False),
-    "fisherfaces": Method(graphs.lda, from_means=True, needs_pairs=True, ridge=1e-6),
+    "fisherfaces": Method(graphs.lda, from_means=True, needs_pairs=True, ridge=0.1),
     "lda": Method(graphs.lda, from_means=True, needs_pairs=True),
     "mmc": Method(graphs.lda, ratio=False, from_means=True),
     "npe": Method(graphs.npe),
@@ -66,7 +64,7 @@ class GraphEmbedding(
         for the others. No more than the training rows' rank are used. A float up to 1 is a
         share of the dimensions that they can span.
     ridge : added to the denominator of a ratio, as a share of its mean eigenvalue. By default
-        1; 10 for CMVM; next to nothing for Fisherfaces, which drops principal components instead.
+        1; 10 for CMVM; 0.1 for Fisherfaces, which drops principal components as well.
     principal_share : Fisherfaces keeps this share of (rows - classes) principal components.
     unit_rows : scale each row to length 1 first, which removes an image's overall brightness.
     unit_axes : scale each component to length 1. Otherwise a ratio method stretches most the
@@ -83,8 +81,8 @@ class GraphEmbedding(
     ['b']
     """
 
-    # What models that were saved without these parameters do.
-    principal_share: float = 0.5
+    # For models that were saved without these parameters.
+    principal_share: float = 1
     unit_rows: bool = False
     unit_axes: bool = False
 
@@ -94,7 +92,7 @@ class GraphEmbedding(
         *,
         n_components: float | None = None,
         ridge: float | None = None,
-        principal_share: float = 0.5,
+        principal_share: float = 1,
         unit_rows: bool = False,
         unit_axes: bool = False,
     ) -> None:
@@ -109,28 +107,18 @@ class GraphEmbedding(
         X, y = validate_data(self, X, y, dtype=np.float64)
         self._check_parameters(X)
         self.classes_, self.codes_ = encode_labels(y)
-        method, n_classes = METHODS[self.method], len(self.classes_)
-        if method.needs_pairs and len(y) == n_classes:
+        if self._lacks_pairs(self.codes_):
             raise InputError("not applicable: with one row per class, there is no scatter")
 
         if self.unit_rows:
             X = _unit_rows(X)
         self.mean_ = X.mean(axis=0)
         principal = _principal_axes(X - self.mean_)
-        scores, axes = principal.scores, principal.axes
-        if self.method == "fisherfaces":
-            kept = max(int(self.principal_share * (len(y) - n_classes)), 1)
-            scores, axes = scores[:, :kept], axes[:, :kept]
-        ridge = self.ridge or method.ridge
-        values, vectors = _solve(*method.scatters(scores, self.codes_), method.ratio, ridge)
-
-        usual = n_classes - 1 if method.from_means else max(n_classes - 1, USUAL_DIMENSION)
-        dimension = _as_count(self.n_components, X) or usual
-        self.eigenvalues_, vectors = values[:dimension], vectors[:, :dimension]
-        if self.unit_axes:
-            vectors = vectors / np.linalg.norm(vectors, axis=0)
-        self.embedding_ = scores @ vectors
-        self.components_ = vectors.T @ axes.T
+        values, vectors = self._solve(principal.scores, self.codes_)
+        vectors = self._leading(vectors, X, len(self.classes_))
+        self.eigenvalues_ = values[: vectors.shape[1]]
+        self.embedding_ = principal.scores @ vectors
+        self.components_ = vectors.T @ principal.axes.T
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -138,56 +126,38 @@ class GraphEmbedding(
 
     def decision_function(self, X: Any) -> np.ndarray:
         """From -1 to 1: how much nearer the nearest row of each class is than any other."""
-        return self.decisions_by_dimension(X, [None])[0]
+        return _decisions(self._project(X), self.embedding_, self.codes_)
 
     def predict(self, X: Any) -> np.ndarray:
         decisions = self.decision_function(X)
         return best_labels(self.classes_, decisions)
 
     def predict_grid(
-        self,
-        X: Any,
-        y: Any,
-        X_test: Any,
-        settings: list[dict[str, Any]],
-        needs: Needs = "labels",
-        **fit_keywords: Any,
+        self, X: Any, y: Any, X_test: Any, settings: list[dict[str, Any]], needs: Needs = "labels"
     ) -> list[np.ndarray]:
-        """Each setting's output. They share the principal axes, and one fit for all dimensions.
+        """Each setting's output. They share the principal axes, and eigenproblems where they can.
 
         Inner folds of two images per person train on one. A method that needs pairs is then
         judged as a plain nearest neighbour, which tunes `unit_rows` and leaves the rest tied.
         """
         X, y = check_X_y(X, y, dtype=np.float64)
         X_test = check_array(X_test, dtype=np.float64)
-        has_pairs = len(np.unique(y)) < len(y)
-        by_scaling: dict[bool, dict[int, dict[str, Any]]] = defaultdict(dict)
-        for position, setting in enumerate(settings):
-            model = clone(self).set_params(**setting)
+        classes, codes = encode_labels(y)
+        spans, solved, outputs = {}, {}, []
+        for setting in settings:
+            model = copy(self).set_params(**setting)
             model._check_parameters(X)
-            in_span = setting | {
-                "unit_rows": False,
-                "n_components": _as_count(model.n_components, X),
-            }
-            if METHODS[model.method].needs_pairs and not has_pairs:
-                in_span |= {"method": "eigenfaces", "n_components": len(y)}
-            by_scaling[model.unit_rows][position] = in_span
-
-        outputs: dict[int, np.ndarray] = {}
-        for unit_rows, alike in by_scaling.items():
-            train, test = _in_span(X, X_test, unit_rows)
-            found = share_fits(self, train, y, test, list(alike.values()), needs, fit_keywords)
-            outputs |= zip(alike, found, strict=True)
-        return [outputs[position] for position in range(len(settings))]
-
-    def decisions_by_dimension(self, X: Any, dimensions: Sequence[int | None]) -> list[np.ndarray]:
-        """The decisions from only the leading components, for each number of them."""
-        projected = self._project(X)
-        parts = batches(len(projected), BATCH_VALUES // len(self.embedding_))
-        return [
-            np.concatenate([self._decisions(projected[rows, :d]) for rows in parts])
-            for d in dimensions
-        ]
+            if model.unit_rows not in spans:
+                spans[model.unit_rows] = _in_span(X, X_test, model.unit_rows)
+            train, test = spans[model.unit_rows]
+            if not model._lacks_pairs(codes):
+                problem = (model.method, model.unit_rows, model.principal_share, model.ridge)
+                if problem not in solved:
+                    _, solved[problem] = model._solve(train, codes)
+                vectors = model._leading(solved[problem], X, len(classes))
+                train, test = train @ vectors, test @ vectors
+            outputs.append(output_from_decisions(classes, _decisions(test, train, codes), needs))
+        return outputs
 
     def _check_parameters(self, X: np.ndarray) -> None:
         if self.method not in METHODS:
@@ -198,12 +168,29 @@ class GraphEmbedding(
             require_positive(ridge=self.ridge)
         require_between(0, 1, principal_share=self.principal_share)
 
-    def _decisions(self, projected: np.ndarray) -> np.ndarray:
-        squared = squared_distances(projected, self.embedding_[:, : projected.shape[1]])
-        by_class = np.argsort(self.codes_, kind="stable")
-        starts = np.searchsorted(self.codes_[by_class], np.arange(len(self.classes_)))
-        nearest = np.minimum.reduceat(squared[:, by_class], starts, axis=1)
-        return relative_leads(nearest, self.codes_[squared.argmin(axis=1)])
+    def _lacks_pairs(self, codes: np.ndarray) -> bool:
+        return METHODS[self.method].needs_pairs and len(codes) == codes.max() + 1
+
+    def _solve(self, scores: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The criterion's falling eigenvalues, and their vectors over all the principal axes."""
+        method, kept = METHODS[self.method], scores
+        if self.method == "fisherfaces":
+            within_rank = len(codes) - (codes.max() + 1)
+            kept = scores[:, : max(int(self.principal_share * within_rank), 1)]
+        large, small = method.scatters(kept, codes)
+        if method.ratio:
+            values, vectors = _solve_ratio(large, small, self.ridge or method.ridge)
+        else:
+            values, vectors = np.linalg.eigh(large - small)
+        n_dropped = scores.shape[1] - kept.shape[1]
+        return values[::-1], np.pad(vectors[:, ::-1], [(0, n_dropped), (0, 0)])
+
+    def _leading(self, vectors: np.ndarray, X: np.ndarray, n_classes: int) -> np.ndarray:
+        usual = n_classes - 1
+        if not METHODS[self.method].from_means:
+            usual = max(usual, USUAL_DIMENSION)
+        vectors = vectors[:, : _as_count(self.n_components, X) or usual]
+        return vectors / np.linalg.norm(vectors, axis=0) if self.unit_axes else vectors
 
     @property
     def _n_features_out(self) -> int:
@@ -247,13 +234,21 @@ def _in_span(X: np.ndarray, X_test: np.ndarray, unit_rows: bool) -> tuple[np.nda
     return principal.scores, (X_test - mean) @ principal.axes
 
 
-def _solve(
-    large: np.ndarray, small: np.ndarray, ratio: bool, ridge: float
+def _solve_ratio(
+    large: np.ndarray, small: np.ndarray, ridge: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    if ratio:
-        # The floor serves where the intrinsic graph links only equal rows.
-        level = max(np.trace(small), 1e-9 * np.trace(large)) / len(small) or 1
-        values, vectors = eigh(large / level, small / level + ridge * np.eye(len(small)))
-    else:
-        values, vectors = np.linalg.eigh(large - small)
-    return values[::-1], vectors[:, ::-1]
+    # The floor serves where the intrinsic graph links only equal rows.
+    level = max(np.trace(small), 1e-9 * np.trace(large)) / len(small) or 1
+    return eigh(large / level, small / level + ridge * np.eye(len(small)))
+
+
+def _decisions(projected: np.ndarray, embedding: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """How much nearer each class's nearest row of `embedding` is than any other class's."""
+    by_class = np.argsort(codes, kind="stable")
+    starts = np.searchsorted(codes[by_class], np.arange(codes.max() + 1))
+    parts = []
+    for rows in batches(len(projected), BATCH_VALUES // len(embedding)):
+        squared = squared_distances(projected[rows], embedding)
+        nearest = np.minimum.reduceat(squared[:, by_class], starts, axis=1)
+        parts.append(relative_leads(nearest, codes[squared.argmin(axis=1)]))
+    return np.concatenate(parts)

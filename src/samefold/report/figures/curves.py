@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from samefold.files import slug
 from samefold.metrics.built_in import BUILT_IN
 from samefold.metrics.metric import Metric
 from samefold.report.figures.layout import (
@@ -67,8 +68,13 @@ def sweep_plots(analysis: Analysis) -> Iterator[Plot]:
     results = analysis.results
     if not any(method.sweep for method in results.study.methods.values()):
         return
+    for position, condition in enumerate(results.conditions):
+        yield from _sweeps_under(analysis, condition, f"_{slug(condition)}" if position else "")
+
+
+def _sweeps_under(analysis: Analysis, condition: str, ending: str) -> Iterator[Plot]:
+    results = analysis.results
     metric = analysis.metric if analysis.metric.name in results.sweeps else BUILT_IN["accuracy"]
-    condition = results.conditions[0]
     sweeps = results.sweeps[results.sweeps["condition"] == condition]
     fits = sweeps.groupby(["dataset", "method", "setting"], sort=False)[metric.name]
     means = fits.mean().where(fits.count() == analysis.n_splits)
@@ -87,7 +93,8 @@ def sweep_plots(analysis: Analysis) -> Iterator[Plot]:
             caption += ", averaged over the other swept parameters"
         caption += ". No ranking uses these scores."
         points = [(*key, float(np.mean(values))) for key, values in found.items()]
-        yield from _curves(results, metric, f"sweep_{parameter}", parameter, points, caption)
+        name = f"sweep_{parameter}{ending}"
+        yield from _curves(results, metric, name, parameter, points, caption)
 
 
 def _factors(conditions: dict[str, ConditionDescription]) -> Iterator[tuple[str, str, Steps]]:

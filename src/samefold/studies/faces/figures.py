@@ -1,6 +1,7 @@
 """Pictures of the denoiser's work and of the blocks."""
 
 from collections.abc import Iterator
+from textwrap import fill
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,41 +13,37 @@ from samefold.report.items import Plot
 from samefold.report.results import StudyResults
 from samefold.report.style import new_figure
 
-Example = dict[str, np.ndarray]
+VARIANT = "rmmdlge"  # the printed method's blocks have no windows to show
+TITLE_LETTERS = 11
 
 
 def denoised_faces(results: StudyResults) -> Iterator[Plot]:
+    """For each dataset, a row for each condition and a column for each method that denoises."""
     for dataset in results.datasets:
-        if not (examples := _examples(results, dataset)):
+        rows = {c: _denoised(results, dataset, c) for c in results.conditions}
+        titles = list(dict.fromkeys(title for row in rows.values() for title in row))
+        if not titles:
             continue
-        columns = [
-            (title, example[key])
-            for noise, example in examples.items()
-            for title, key in ((noise, "given"), ("denoised", "denoised"))
-        ]
-        n_faces, height, width = columns[0][1].shape[:3]
-        figure = new_figure(columns=2)
-        inches = min(figure.get_figwidth() / len(columns) * height / width, 1.2)
-        figure.set_figheight(n_faces * inches + 0.2)
-        grid = figure.subplots(n_faces, len(columns), squeeze=False)
-        for column, (title, faces) in zip(grid.T, columns, strict=True):
-            column[0].set_title(title, fontsize="medium", loc="center")
-            for axes, face in zip(column, faces, strict=True):
-                axes.imshow(face, cmap="gray", vmin=0, vmax=1, interpolation="nearest")
-                axes.set_axis_off()
-        caption = f"Test images of {dataset}, each beside what the learnt denoiser makes of it."
+        figure = new_figure(height=0.85 * len(rows) + 0.45)
+        grid = figure.subplots(len(rows), len(titles), squeeze=False)
+        for panels, (condition, row) in zip(grid, rows.items(), strict=True):
+            noise = condition.partition(",")[0]
+            noise = noise.replace("salt_pepper", "salt & pepper").replace("gauss", "Gauss")
+            panels[0].set_ylabel(fill(noise, TITLE_LETTERS), fontsize="small")
+            for axes, title in zip(panels, titles, strict=True):
+                if title in row:
+                    axes.imshow(row[title], cmap="gray", vmin=0, vmax=1, interpolation="nearest")
+                axes.set(xticks=[], yticks=[], frame_on=False)
+        for axes, title in zip(grid[0], titles, strict=True):
+            axes.set_title(fill(title, TITLE_LETTERS), fontsize="small", loc="center")
+        caption = f"A test image of {dataset} under each noise, and what each denoiser makes of it."
         yield Plot(f"denoised_faces_{slug(dataset)}", figure, caption)
 
 
 def block_grid(results: StudyResults) -> Iterator[Plot]:
-    """The blocks of the first dataset that has any."""
-    found = (
-        (dataset, example)
-        for dataset in results.datasets
-        for example in _examples(results, dataset).values()
-    )
-    dataset, geometry = next(found, ("", {}))
-    if not geometry:
+    """The variant's blocks on the first dataset."""
+    dataset = results.datasets[0]
+    if VARIANT not in results.methods or not (geometry := results.kept(dataset, VARIANT)):
         return
     height, width = geometry["working_shape"]
     queries, gallery = geometry["query_pixels"], geometry["gallery_pixels"]
@@ -66,23 +63,21 @@ def block_grid(results: StudyResults) -> Iterator[Plot]:
         axes.spines[:].set_visible(True)
     figure.legend(loc="outside lower center", ncols=2)
     caption = (
-        f"The blocks of {dataset}, at {height}×{width} pixels; dots mark their centres. "
+        f"The blocks that {results.label(VARIANT)} cuts from {dataset}, at {height}×{width} "
+        "pixels; dots mark their centres. "
         "A query block is matched with the nearest gallery block in a window around its position."
     )
     yield Plot("block_grid", figure, caption)
 
 
-def _examples(results: StudyResults, dataset: str) -> dict[str, Example]:
-    """For each noise, what was kept under the first condition that has it."""
-    first_conditions: dict[str, str] = {}
-    for condition in results.conditions:
-        first_conditions.setdefault(condition.partition(",")[0], condition)
-    return {
-        noise.replace("salt_pepper", "salt & pepper").replace("gaussian", "Gaussian"): kept
-        for noise, condition in first_conditions.items()
-        for method in reversed(results.methods)  # so that the first method's example stays
-        if "denoised" in (kept := results.kept(dataset, method, condition))
-    }
+def _denoised(results: StudyResults, dataset: str, condition: str) -> dict[str, np.ndarray]:
+    """Return one image as given and from each denoiser, by title."""
+    images = {}
+    for method in results.methods:
+        if kept := results.kept(dataset, method, condition):
+            images["Given"] = kept["given"]
+            images[results.label(method)] = kept["denoised"]
+    return images
 
 
 def _centres(pixels: np.ndarray, width: int) -> np.ndarray:
