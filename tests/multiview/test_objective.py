@@ -23,7 +23,7 @@ def blobs(sizes=(9, 6), width=5, seed=0):
 
 
 class Explicit:
-    """J = t'Qt + |max(0, 1 - At)|² for one pair, and B, which gives the margins."""
+    """J = t'Qt + |max(0, 1 - At)|² for one pair, and B, which gives centred margins."""
 
     def __init__(self, model, X, y, pair=0):
         first, second = model.pairs_[pair]
@@ -58,9 +58,11 @@ class Explicit:
         for view, x in product(views, X):
             squares.append((model.gamma, f(x, view, 0) - np.mean([f(x, v, 0) for v in views], 0)))
         self.Q, self.A = sum(w * np.outer(row, row) for w, row in squares), np.array(hinges)
-        self.B = np.array(
-            [np.mean([f(x, v, k) for v in views for k in answering(x)], 0) for x in X]
-        )
+        self.B = np.zeros((n, self.size))
+        for view, k in product(views, models):
+            if own := [i for i in range(n) if k in answering(X[i])]:
+                scores = np.array([f(X[i], view, k) for i in own])
+                self.B[own] += (scores - scores.mean(axis=0)) / len(views) / len(answering(X[0]))
 
         self.rows, self.fitted = X, np.empty(self.size)
         for view, k in product(views, models):
@@ -147,13 +149,14 @@ def test_batching_the_pairs_changes_nothing(monkeypatch):
     np.testing.assert_allclose(model.fit(X, y).coef_, together, atol=1e-7)
 
 
-@pytest.mark.parametrize(("n_regions", "mu"), [(0, 0), (0, 1), (2, 1)])
-def test_rademacher_complexity_matches_every_choice_of_signs(n_regions, mu):
+@pytest.mark.parametrize(
+    ("n_regions", "changes"), [(0, {"mu": 0}), (0, {}), (2, {}), (2, {"coupling": 0})]
+)
+def test_rademacher_complexity_matches_every_choice_of_signs(n_regions, changes):
     X, y = blobs((5, 5))
-    model = UMGLSRM(WIDTHS, n_regions=n_regions, **SETTINGS | {"mu": mu}).fit(X, y)
+    model = UMGLSRM(WIDTHS, n_regions=n_regions, **SETTINGS | changes).fit(X, y)
     J = Explicit(model, X, y)
-    B = J.B - J.B.mean(axis=0)
-    G = B @ np.linalg.solve(J.Q, B.T)
+    G = J.B @ np.linalg.solve(J.Q, J.B.T)
     signs = np.array(list(product([-1, 1], repeat=10)))
     suprema = 2 / 10 * np.sqrt(np.abs(((signs @ G) * signs).sum(axis=1)))
 

@@ -30,8 +30,9 @@ def rademacher_complexity(
 ) -> Complexity:
     """(2/n) E sup s'f, over the models whose penalty is at most r².
 
-    s holds random signs, and f a pair's n centred margins. X and y are the rows that `model` was
-    fitted to.
+    s holds random signs, and f a pair's n margins. Each linear model's scores are centred on its
+    own rows, as a bias is hardly penalised and would swamp the rest. X and y are the rows that
+    `model` was fitted to.
     """
     X = model.scaled(X)
     check_consistent_length(X, y)
@@ -58,11 +59,13 @@ def _mean_supremum(objective: Objective, signs: np.ndarray) -> np.ndarray:
     share = slots.counted / (n_views * min(objective.shape[1], 2))  # of a slot in its margin
     no_rows = np.zeros((n_views, slots.size), bool)
     precondition = objective.preconditioner(no_rows)
+    owners = slots.pair * objective.shape[1] + slots.model
+    sizes = np.maximum(np.bincount(owners, slots.counted), 1)
     total = np.zeros(objective.shape[0])
     for drawn in signs:
         at_slots = drawn[slots.row]
-        means = np.bincount(slots.pair, at_slots * (slots.model == 0)) / objective.n_rows
-        centred = (share * (at_slots - means[slots.pair])).astype(np.float32)
+        means = np.bincount(owners, at_slots * slots.counted) / sizes
+        centred = (share * (at_slots - means[owners])).astype(np.float32)
         pulled = objective.pull_back(np.tile(centred, (n_views, 1)))
         enough = RESIDUAL**2 * inner(pulled, precondition(pulled))
         solved = conjugate_gradients(objective, no_rows, pulled, precondition, enough)
