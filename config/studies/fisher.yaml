@@ -12,13 +12,13 @@ methods:
   fld3:
     estimator: samefold.FisherDiscriminant
     params: {threshold: prior}
-    label: FLD-3
-    description: Fisher's discriminant, with the cut moved towards the smaller class
+    label: FLD-3 (minus sign)
+    description: FLD-3 with the cut moved towards the smaller class, which is ordinary LDA
   fld3_plus:
     estimator: samefold.FisherDiscriminant
     params: {threshold: prior_plus}
-    label: FLD-3 (plus sign)
-    description: FLD-3 with the sign of its prior term reversed
+    label: FLD-3
+    description: Fisher's discriminant, with the cut moved towards the larger class
   fld4:
     estimator: samefold.FisherDiscriminant
     params: {threshold: bayes}
@@ -32,10 +32,11 @@ studies:
     description: >-
       A threshold that minimises the Bayes error, against three customary ones. The paper's
       formulas and its list of eight UCI sets are lost: the formulas are reconstructed, and these
-      eight UCI sets stand in.
+      eight UCI sets stand in. FLD-3 has the sign that fails on imbalanced data, as the paper says
+      that it does, so that failure is no finding. With the other sign it is ordinary LDA.
     basis: stand-in
     datasets: [ionosphere, pima, haberman, vehicle, segment, satimage, page-blocks0, yeast4]
-    methods: [fld1, fld2, fld3, fld3_plus, fld4, lda]
+    methods: [fld1, fld2, fld3_plus, fld4, fld3, lda]
     duplicates: apart
     split: {kind: kfold, folds: 10, repeats: 10}
     splits_per_job: 100
@@ -50,31 +51,16 @@ studies:
     claims:
       - text: FLD-4 is the best of the four thresholds on six of eight datasets
         method: fld4
-        against: [fld1, fld2, fld3]
-        best_on: 6
-      - text: FLD-4 is the best on six of eight datasets, reading FLD-3 with a plus sign
-        method: fld4
         against: [fld1, fld2, fld3_plus]
         best_on: 6
       - text: FLD-4 beats FLD-3 on all eight datasets
         method: fld4
-        against: fld3
-        beats_on: 8
-      - text: FLD-4 beats FLD-3 on all eight datasets, reading FLD-3 with a plus sign
-        method: fld4
         against: fld3_plus
         beats_on: 8
-      - {text: FLD-4 raises the mean accuracy over FLD-1, method: fld4, beats: fld1}
-      - {text: FLD-4 raises the mean accuracy over FLD-2, method: fld4, beats: fld2}
-      - {text: FLD-4 raises the mean accuracy over FLD-3, method: fld4, beats: fld3}
-      - text: FLD-4 raises the mean accuracy over FLD-3, reading it with a plus sign
+      - text: FLD-4 raises the mean accuracy over the customary thresholds (the best on each dataset)
         method: fld4
-        beats: fld3_plus
-      - text: FLD-3 fails on imbalanced data (the plain midpoint beats it)
-        method: fld1
+        beats: [fld1, fld2, fld3_plus]
+      - text: FLD-4 raises the mean accuracy over ordinary LDA's threshold
+        method: fld4
         beats: fld3
-        datasets: [haberman, page-blocks0, yeast4]
-      - text: FLD-3 fails on imbalanced data, reading it with a plus sign
-        method: fld1
-        beats: fld3_plus
-        datasets: [haberman, page-blocks0, yeast4]
+        ours: true

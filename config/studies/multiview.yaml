@@ -39,14 +39,22 @@ methods:
     params: {scale: none}
     inputs: {universum: {kind: cibu}}
     effort: 20
+    label: UMGLSRM (ours)
+    description: Our UMGLSRM, which ties local models to the global one and chooses 0, 3 or 8 regions
+  # The paper counts the making of the Universum as training, so its four models take no `inputs`.
+  umglsrm_paper:
+    <<: *family
+    params: {scale: none, n_regions: 2, coupling: 0, correct_imbalance: false}
+    inputs: {}
+    effort: 3
     label: UMGLSRM
-    description: Global and local models for each view, with a Universum; it chooses 0, 3 or 8 regions
+    description: For each view, a global model and one for each of two regions, with a Universum
   glsrm:
     <<: *family
     params: {scale: none, views: null, mu: 0}
     inputs: {}
-    label: GLSRM
-    description: Global and local models on the joined views, without a Universum
+    label: GLSRM (ours)
+    description: Our UMGLSRM on the joined views, without a Universum
   mvml:
     <<: *family
     params: {scale: none, n_regions: 0, mu: 0}
@@ -57,6 +65,7 @@ methods:
   mvu:
     <<: *family
     params: {scale: none, n_regions: 0}
+    inputs: {}
     effort: 1
     label: MVU
     description: MVML with a Universum, or UMGLSRM without local models
@@ -64,7 +73,6 @@ methods:
     estimator: samefold.UniversumSVC
     params: {scale: none}
     grid: {C: [1, 0.1, 10]}
-    inputs: {universum: {kind: random}}
     effort: 2
     pairwise: true
     label: USVM
@@ -78,82 +86,108 @@ methods:
   pairwise_svm:
     <<: *usvm
     params: {scale: none, universum_weight: 0}
-    inputs: {}
     label: Linear SVM (pairs)
     description: A linear SVM for each pair of classes, with C tuned; USVM without its Universum
   umglsrm_k3: &three_regions
     <<: *family
     params: {scale: none, n_regions: 3}
     effort: 3
-    label: UMGLSRM (3 regions)
-    description: UMGLSRM with three regions, whether they help or not, and the CIBU Universum
+    label: Ours, 3 regions
+    description: Our UMGLSRM with three regions, whether they help or not, and the CIBU Universum
   umglsrm_k3_plain:
     <<: *three_regions
     params: {scale: none, n_regions: 3, mu: 0}
     inputs: {}
-    label: No Universum
-    description: UMGLSRM with three regions and no Universum
+    label: Ours, no Universum
+    description: Our UMGLSRM with three regions and no Universum
   umglsrm_k3_random:
     <<: *three_regions
     inputs: {universum: {kind: random}}
-    label: Random Universum
-    description: UMGLSRM with three regions and midpoints of random pairs
+    label: Ours, random Universum
+    description: Our UMGLSRM with three regions and midpoints of random pairs
   umglsrm_k3_between:
     <<: *three_regions
     inputs: {universum: {kind: in_between}}
-    label: In-between Universum
-    description: UMGLSRM with three regions and the random midpoints that lie most between classes
+    label: Ours, in-between Universum
+    description: Our UMGLSRM with three regions and the random midpoints that lie most between classes
 
 studies:
   multiview:
     title: Universum multi-view learning
     paper: &paper Zhu, Mei, Zhou, Wei and Zhang, on Universum-based multi-view GLSRM
     description: >-
-      UMGLSRM against the paper's three rivals and against tuned baselines, all on the same scaled
-      views. The paper's equations and tables are lost, so the methods are reconstructed. Its
-      accuracy claims carry no figures.
+      UMGLSRM against the paper's three rivals, our variant and tuned baselines, all on the same
+      scaled views. The paper's equations and tables are lost, so the methods are reconstructed,
+      and the training sizes are guessed. Local models suffer most at the smallest sizes. The
+      paper's accuracy claims carry no figures.
     datasets: [mfeat]
-    methods: [umglsrm, mvml, mvu, usvm, usvm_rbf, glsrm, pairwise_svm, linear_svm, rbf_svm]
+    methods:
+      [umglsrm_paper, umglsrm, mvml, mvu, usvm, usvm_rbf, glsrm, pairwise_svm, linear_svm, rbf_svm]
     duplicates: apart
     split: {kind: per_class, train: [5, 10, 20, 35, 0.5], repeats: 3}
-    reference: umglsrm
+    reference: umglsrm_paper
     metrics: [samefold.studies.multiview.metrics.regions]
     figures:
       - samefold.studies.multiview.tables.relative_times
       - samefold.studies.multiview.tables.chosen_regions
     claims:
-      - {text: UMGLSRM is more accurate than MVML, method: umglsrm, beats: mvml}
-      - {text: UMGLSRM is more accurate than MVU, method: umglsrm, beats: mvu}
-      - {text: UMGLSRM is more accurate than USVM, method: umglsrm, beats: usvm}
-      - text: UMGLSRM is the most accurate of the four models on all three datasets
-        method: umglsrm
-        against: [mvml, mvu, usvm]
-        datasets: &all_three [mfeat, reuters1200, corel1000]
-        best_on: 3
-      - text: UMGLSRM trains about 10% longer than MVML (here, with its choice of regions)
-        method: umglsrm
+      - &accurate
+        text: UMGLSRM is more accurate than MVML
+        method: umglsrm_paper
+        variant: umglsrm
+        beats: mvml
+      - {<<: *accurate, text: UMGLSRM is more accurate than MVU, beats: mvu}
+      - {<<: *accurate, text: UMGLSRM is more accurate than USVM, beats: usvm}
+      - <<: *accurate
+        text: UMGLSRM is more accurate than the best of the three, with half the rows to train
+        beats: [mvml, mvu, usvm]
+        conditions: "*train 50%"
+        ours: true
+      - &steady
+        text: UMGLSRM's accuracy varies less than MVML's
+        method: umglsrm_paper
+        steadier_than: mvml
+      - {<<: *steady, text: UMGLSRM's accuracy varies less than MVU's, steadier_than: mvu}
+      - {<<: *steady, text: UMGLSRM's accuracy varies less than USVM's, steadier_than: usvm}
+      - text: A Universum improves a multi-view classifier (MVU against MVML)
+        method: mvu
+        beats: mvml
+      - text: A Universum improves a single-view classifier (USVM against the same SVM without it)
+        method: usvm
+        beats: pairwise_svm
+      - &time
+        text: UMGLSRM trains about 10% longer than MVML, with the making of its Universum
+        method: umglsrm_paper
         against: mvml
         time_ratio: 1.1
-      - text: UMGLSRM takes 1% to 2% longer than MVML to predict
-        method: umglsrm
-        against: mvml
+        not_comparable: The paper's solver is lost, and two of its three datasets have stand-ins
+      - <<: *time
+        text: UMGLSRM takes 1% to 2% longer than MVML to predict
         time_ratio: 1.02
         time: predict
     full:
-      datasets: *all_three
+      datasets: &all_three [mfeat, reuters1200, corel1000]
       split: {kind: per_class, train: [5, 10, 20, 35, 0.5], repeats: 10}
 
   multiview_ablation:
-    title: What each part of UMGLSRM adds
+    title: UMGLSRM's complexity, and what each part adds
     paper: *paper
     description: >-
-      UMGLSRM with three regions, then without its Universum, without local models (MVU), without
-      both (MVML), and with each other generator.
+      The Rademacher complexity of the paper's four models, each at the radius that its fit needs.
+      Beside them, our variant with three regions and each kind of Universum, or none.
     datasets: [mfeat]
-    methods: [umglsrm_k3, umglsrm_k3_plain, mvu, mvml, umglsrm_k3_random, umglsrm_k3_between]
+    methods:
+      - umglsrm_paper
+      - mvml
+      - mvu
+      - usvm
+      - umglsrm_k3
+      - umglsrm_k3_plain
+      - umglsrm_k3_random
+      - umglsrm_k3_between
     duplicates: apart
     split: {kind: per_class, train: [5, 0.5], repeats: 3}
-    reference: umglsrm_k3
+    reference: umglsrm_paper
     metrics:
       - &complexity
         function: samefold.studies.multiview.complexity.rademacher
@@ -161,48 +195,33 @@ studies:
         needs: model
         better: lower
       - {<<: *complexity, name: rademacher_fitted}
-    figures:
-      - samefold.studies.multiview.tables.relative_times
-      - samefold.studies.multiview.tables.rademacher_table
+    figures: [samefold.studies.multiview.tables.rademacher_table]
+    # None is made at radius 1, where any added penalty lowers the complexity.
     claims:
-      - text: The Universum improves accuracy
-        method: umglsrm_k3
-        beats: umglsrm_k3_plain
-      - text: UMGLSRM trains about 10% longer than MVML (here, with three regions)
-        method: umglsrm_k3
-        against: mvml
-        time_ratio: 1.1
       - &lower
-        text: UMGLSRM has a lower Rademacher complexity than MVML (at radius 1)
-        method: umglsrm_k3
+        text: UMGLSRM has a lower Rademacher complexity than MVML
+        method: umglsrm_paper
+        variant: umglsrm_k3
         beats: mvml
-        metric: rademacher_unit
-      - <<: *lower
-        text: UMGLSRM has a lower Rademacher complexity than MVU (at radius 1)
-        beats: mvu
-      - <<: *lower
-        text: UMGLSRM has a lower Rademacher complexity than MVML (at the fitted radius)
         metric: rademacher_fitted
-      - <<: *lower
-        text: UMGLSRM has a lower Rademacher complexity than MVU (at the fitted radius)
-        metric: rademacher_fitted
-        beats: mvu
+      - {<<: *lower, text: UMGLSRM has a lower Rademacher complexity than MVU, beats: mvu}
+      - {<<: *lower, text: UMGLSRM has a lower Rademacher complexity than USVM, beats: usvm}
     full:
       datasets: *all_three
-      split: {kind: per_class, train: [5, 20, 0.5], repeats: 10}
+      split: {kind: per_class, train: [5, 20, 0.5], repeats: 5}
 
   multiview_views: &single_views
     title: Each view of Mfeat alone
     paper: *paper
-    description: UMGLSRM and a tuned SVM on all views, and on each view alone.
+    description: UMGLSRM, our variant and a tuned SVM on all views, and on each view alone.
     datasets: [mfeat]
     views: [all, fou, fac, kar, pix, zer, mor]
-    methods: [umglsrm, rbf_svm]
+    methods: [umglsrm_paper, umglsrm, rbf_svm]
     duplicates: apart
     split: {kind: per_class, train: 20, repeats: 3}
-    reference: umglsrm
+    reference: umglsrm_paper
     full:
-      split: {kind: per_class, train: 20, repeats: 10}
+      split: {kind: per_class, train: 20, repeats: 5}
 
   multiview_views_reuters:
     <<: *single_views

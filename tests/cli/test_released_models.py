@@ -26,8 +26,8 @@ from samefold.settings.studies import StudySettings
 
 FOLDER = Path(__file__).with_name("released")
 METHODS = load_configuration().settings.methods
-# tests/baselines saves and loads these.
-NEWER_THAN_THE_RELEASE = {"random_forest", "boosting", "mlp", "majority"}
+# tests/baselines and tests/piecewise save and load these.
+NEWER_THAN_THE_RELEASE = {"random_forest", "boosting", "mlp", "majority", "gradient_svm"}
 CODES = np.arange(24) % 3
 WAVES = np.sin(np.outer(CODES + 1, np.arange(256)) / 3 + 1) / 3 + 0.5
 PIXELS = WAVES + np.cos(np.outer(np.arange(24), np.arange(256)) ** 1.1) / 10

@@ -20,6 +20,8 @@ def line_chart(results: StudyResults) -> Iterator[Plot]:
     positions = range(len(means))
     for method in results.methods:
         style = method_style(results, method)
+        if method == results.study.settings.reference:
+            style["zorder"] = 3  # several lines nearly coincide
         axes.plot(positions, means[method], label=results.label(method), **style)
     axes.set_xticks(positions, means.index, rotation=25, ha="right", rotation_mode="anchor")
     axes.set_ylabel("Mean pairwise accuracy (%)")

@@ -21,11 +21,12 @@ def relative_times(results: StudyResults) -> Iterator[Table]:
         | {name: f"{fits[c].sum() / fits[f'{c}_mvml'].sum():.2f}" for name, c in TIMES.items()}
         for dataset in results.datasets
         for method in results.methods
-        if len(fits := _of(paired, dataset, method))
+        if len(fits := _of(paired, dataset, method)) and not results.study.methods[method].inputs
     ]
     caption = (
         "Time as a multiple of MVML's on the same splits, summed over training sizes. A fit "
-        "includes scaling and any choice of regions, but not the step that makes the Universum."
+        "includes scaling and making the Universum, as in the paper. Methods that take their "
+        "Universum from a rule are left out."
     )
     if rows:
         yield Table("time_relative_to_mvml", pd.DataFrame(rows), caption)
@@ -43,7 +44,9 @@ def chosen_regions(results: StudyResults) -> Iterator[Table]:
         for method in results.methods
         for condition, cell in _of(fits, dataset, method).groupby("condition", sort=False)
     ]
-    caption = "Splits in which each number of regions was chosen. With none, UMGLSRM is MVU."
+    caption = (
+        "Splits in which each number of regions was chosen. With none, there are no local models."
+    )
     yield Table("chosen_regions", pd.DataFrame(rows), caption)
 
 

@@ -15,6 +15,7 @@ from samefold.report.results import StudyResults
 from samefold.report.style import method_style, new_figure
 
 PANELS_ACROSS = 4
+EXAMPLES_ACROSS = 8
 
 
 def prediction_cost(results: StudyResults) -> Iterator[Plot]:
@@ -38,7 +39,7 @@ def prediction_cost(results: StudyResults) -> Iterator[Plot]:
     panels[0].set_ylabel("Accuracy (%)")
     panels[len(panels) // 2].set_xlabel("Prediction time per row (µs)")
     labels = [results.label(method) for method in markers]
-    figure.legend(markers.values(), labels, loc="outside upper center", ncols=PANELS_ACROSS)
+    figure.legend(markers.values(), labels, loc="outside upper center", ncols=len(labels))
     caption = "Accuracy against prediction time on each dataset. Times include preprocessing."
     yield Plot("prediction_cost", figure, caption, cells)
 
@@ -117,10 +118,35 @@ def training_curves(results: StudyResults) -> Iterator[Plot]:
     axes.locator_params(axis="x", integer=True)
     figure.legend(loc="outside right center")
     caption = (
-        "Accuracy by epoch. Training accuracy is taken on the batches, with dropout. "
-        "Test accuracy chose nothing: the last epoch's network is the one reported."
+        "Accuracy by epoch, for the first seed. Training accuracy is taken on the batches, with "
+        "dropout. Test accuracy chose nothing: the last epoch's network is the one reported."
     )
     yield Plot("training_curves", figure, caption, pd.DataFrame(curves).reset_index())
+
+
+def example_predictions(results: StudyResults) -> Iterator[Plot]:
+    """The paper's Figure 4, for the study's first network."""
+    networks = _kept_with(results, "example_images")
+    if not networks:
+        return
+    method, kept = next(iter(networks.items()))
+    classes = np.array(results.classes(results.datasets[0]))
+    examples = pd.DataFrame(
+        {"label": classes[kept["example_labels"]], "answer": classes[kept["example_predictions"]]}
+    )
+    down = ceil(len(examples) / EXAMPLES_ACROSS)
+    figure = new_figure(columns=2, height=1.2 * down)
+    for position, (label, answer) in enumerate(examples.to_numpy()):
+        axes = figure.add_subplot(down, EXAMPLES_ACROSS, position + 1)
+        axes.imshow(kept["example_images"][position], cmap="gray")
+        weight = "normal" if label == answer else "bold"
+        axes.set_title(f"is: {label}\nsays: {answer}", fontsize="small", fontweight=weight)
+        axes.set_axis_off()
+    caption = (
+        f"{results.label(method)}: its answers for the first test images of each class. "
+        "Errors are bold."
+    )
+    yield Plot("example_predictions", figure, caption, examples)
 
 
 def learned_atoms(results: StudyResults) -> Iterator[Plot]:

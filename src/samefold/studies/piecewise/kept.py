@@ -9,6 +9,7 @@ from samefold.evaluation.fitting import Rows
 
 SHOWN_C = (0.01, 0.1, 1, 100)
 GRID_SIDE = 200
+EXAMPLES_PER_CLASS = 8
 Arrays = dict[str, Any] | None
 
 
@@ -34,16 +35,26 @@ def decision_regions(model: Any, train: Rows, test: Rows) -> Arrays:
     }
 
 
-def training_accuracy(model: Any, train: Rows, test: Rows) -> float:
-    return float(np.mean(model.predict(train.X) == train.y))
-
-
 def training_history(model: Any, train: Rows, test: Rows) -> Arrays:
     """A network's accuracy by epoch. The test rows are scored once training is over."""
     if test.repeat or test.fold or not getattr(model, "epoch_weights_", None):
         return None
     tested = [np.mean(predicted == test.y) for predicted in model.staged_predict(test.X)]
     return {"training_curve": model.history_["accuracy"], "test_curve": tested}
+
+
+def example_predictions(model: Any, train: Rows, test: Rows) -> Arrays:
+    """On the first split, the first test images of each class, and a network's answers."""
+    if test.repeat or test.fold or not (hasattr(model, "history_") and test.data.image_shape):
+        return None
+    shown = np.concatenate(
+        [np.flatnonzero(test.y == code)[:EXAMPLES_PER_CLASS] for code in np.unique(test.y)]
+    )
+    return {
+        "example_images": test.data.X[shown].reshape(-1, *test.data.image_shape),
+        "example_labels": test.y[shown],
+        "example_predictions": model.predict(test.X[shown]),
+    }
 
 
 def atoms(model: Any, train: Rows, test: Rows) -> Arrays:
