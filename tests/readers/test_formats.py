@@ -218,3 +218,18 @@ def test_a_quote_between_tabs_need_not_be_closed(read, write):
 def test_a_row_of_totals_is_no_sample(read, write):
     content = FRAME.assign(label=[1, 2] * 6).to_csv() + "Total,1.5,2.5,3.5,4.5,18\n"
     assert read(write(content)).class_counts == {"1": 6, "2": 6}
+
+
+def test_a_ucr_series_has_its_label_first(read, write):
+    padded = [
+        [y, *x, "NaN" if row else 0.5]
+        for row, (x, y) in enumerate(zip(X, [-1, 1] * 6, strict=True))
+    ]
+    dataset = read(write("".join("\t".join(map(str, row)) + "\n" for row in padded), "a_TRAIN.tsv"))
+    np.testing.assert_array_equal(dataset.X[:, :4], X)
+    assert dataset.class_counts == {"-1": 6, "1": 6}
+
+
+def test_many_categories_take_one_column(read, write):
+    dataset = read(write("town,class\n" + "".join(f"t{i // 3},{i % 2}\n" for i in range(15_000))))
+    assert (dataset.X.shape, len(dataset.categories[0])) == ((15_000, 1), 5000)
