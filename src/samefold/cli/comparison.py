@@ -115,12 +115,12 @@ def _choose_metric(sources: list[Source], asked: str | None) -> tuple[str, list[
     """Take the metric that suits most datasets."""
     if asked:
         return asked, []
-    choices = [choose_metric(source.dataset) for source in sources]
-    metrics = [metric for metric, _ in choices]
+    metrics = [choose_metric(source.dataset) for source in sources]
     metric = max(sorted(set(metrics), reverse=True), key=metrics.count)  # a tie goes to balance
-    if len(sources) == 1 or metric == "accuracy":
-        return choices[metrics.index(metric)]
-    return metric, [f"One class dominates {metrics.count(metric)} datasets (`metric: {metric}`)."]
+    if metric == "accuracy":
+        return metric, []
+    where = "the rows" if len(sources) == 1 else f"{metrics.count(metric)} of the datasets"
+    return metric, [f"One class dominates {where} (`metric: {metric}`)."]
 
 
 def _choose_split(sources: list[Source], asked: Split) -> tuple[Split, list[str]]:
