@@ -55,8 +55,8 @@ cnn: .venv/cnn
 # Needs uv. Add `UPGRADE=--upgrade` to move to newer versions.
 COMPILE := uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate $(UPGRADE)
 pins:
-	$(COMPILE) pyproject.toml -o envs/requirements.txt
-	$(COMPILE) pyproject.toml --extra dev -c envs/requirements.txt -o envs/development.txt
+	$(COMPILE) pyproject.toml --extra dev -o envs/development.txt
+	$(COMPILE) pyproject.toml -c envs/development.txt -o envs/requirements.txt
 	$(COMPILE) pyproject.toml --extra cnn -c envs/requirements.txt -o envs/cnn.txt
 	$(COMPILE) envs/benchmark.in -c envs/requirements.txt -o envs/benchmark.txt
 	sed -i '/^      - /d' envs/environment.yaml

@@ -17,7 +17,7 @@ from samefold.planning.messages import stopping_at_bad_input
 from samefold.planning.resources import MAX_MINUTES_VARIABLE
 from samefold.planning.run import PACKAGE_LINKS, plan_run, start_run
 from samefold.settings.loading import workflow_folder
-from samefold.warm.server import start_servers
+from samefold.warm.starting import serve_jobs
 
 min_version("9.27")
 
@@ -75,7 +75,8 @@ def start_samefold(local_mb=planned.local_mb):
         if not IN_CONDA:
             waiting = {job.rule.name for job in workflow.dag.needrun_jobs()}
             in_order = dict.fromkeys(job.rule for job in samefold_plan.jobs.values())
-            start_servers([name for name in in_order if name in waiting])
+            rules_to_run = [name for name in in_order if name in waiting]
+            serve_jobs(rules_to_run, "fit_block" in waiting and "numba" in samefold_plan.libraries)
     else:
         # The submitting machine's cores say nothing about a node's. --max-threads still holds.
         workflow.register_resource("_cores", sys.maxsize)

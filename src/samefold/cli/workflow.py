@@ -12,15 +12,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-from samefold.datasets.download import WAITING
+from samefold import SNAKEFILE
 from samefold.errors import InputError
 from samefold.processes import require_unix
-from samefold.settings.loading import workflow_folder
-from samefold.settings.parsing import read_yaml
 
+PROFILES = Path(SNAKEFILE).with_name("profiles")
 STEPS_DONE = re.compile(r"(\d+) of (\d+) steps .* done")
 SECONDS_TO_STOP = 10
 LAST_LINES = 8
@@ -31,12 +27,10 @@ def run_workflow(
 ) -> list[str]:
     """Return the run's closing lines; if it fails, raise them."""
     command = [sys.executable, "-P", "-m", "samefold.cli.engine", str(os.getpid())]
-    command += ["--snakefile", str(workflow_folder() / "Snakefile")]
+    command += ["--snakefile", SNAKEFILE]
     if not any(option.startswith("--workflow-profile") for option in options):
-        command += ["--workflow-profile", str(workflow_folder() / "profiles" / "default")]
+        command += ["--workflow-profile", str(PROFILES / "default")]
     command += ["--jobs", str(jobs)] if jobs else []
-    if config:
-        read_yaml(config)  # a slip in it is named at once
     require_workplace(out)
     command += ["--directory", str(out.absolute()), *_with_own_profiles(options)]
 
@@ -49,7 +43,8 @@ def run_workflow(
     if status == 0:
         return lines
     # Without closing lines Snakemake never began, as after an option that it does not know.
-    raise InputError("\n".join(lines or log) or f"The run ended with status {status}.")
+    message = "\n".join(lines or log) or f"The run ended with status {status}."
+    raise InputError(message.replace(str(config.absolute()), str(config)) if config else message)
 
 
 def require_workplace(out: Path) -> None:
@@ -94,7 +89,12 @@ def _follow(command: list[str], environment: dict[str, str]) -> tuple[int, list[
 
 
 def _show_progress(log: Iterable[str]) -> list[str]:
-    """Return the end of the log."""
+    """Return the end of the log. The imports wait until now, when Snakemake is starting too."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    from samefold.datasets.download import WAITING
+
     console, last = Console(stderr=True), deque[str](maxlen=LAST_LINES)
     columns = ("Running", BarColumn(), MofNCompleteColumn(), "jobs", TimeRemainingColumn(), "left")
     with Progress(
@@ -117,5 +117,5 @@ def _show_progress(log: Iterable[str]) -> list[str]:
 
 def _with_own_profiles(options: Sequence[str]) -> list[str]:
     """`--profile profiles/slurm` finds the shipped profile, unless there is one at that path."""
-    shipped = {f"profiles/{p.name}": str(p) for p in (workflow_folder() / "profiles").iterdir()}
+    shipped = {f"profiles/{p.name}": str(p) for p in PROFILES.iterdir()}
     return [option if Path(option).exists() else shipped.get(option, option) for option in options]

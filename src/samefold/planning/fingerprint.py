@@ -4,18 +4,17 @@ Imports are followed through Samefold and the user's modules. Comments, docstrin
 not count. An installed library counts by its version.
 """
 
-import ast
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
 from importlib.machinery import PathFinder
-from importlib.util import find_spec, resolve_name
+from importlib.util import find_spec
 from pathlib import Path
 
 from samefold import PUBLIC_MODULES
-from samefold.hashing import digest, hash_path
+from samefold.planning.outlines import outline, parse
 from samefold.settings.base import Code
 from samefold.settings.fits import takes_criterion
 
@@ -53,18 +52,13 @@ def fingerprint(dotted_path: str, folder: str = "") -> Fingerprint:
                 found.parts |= {library: library_version(library) for library in libraries}
         else:
             for module, file in _modules_along(name, root):
-                found.parts[module] = _read_once(module, file)[0]
+                found.parts[module] = outline(module, file).digest
                 found.files.append(file)
                 if top != "samefold":
                     found.user_files[str(file)] = found.parts[module]
                 near = "" if top == "samefold" else folder
-                pending += [(imported, near) for imported in _read_once(module, file)[1]]
+                pending += [(imported, near) for imported in outline(module, file).imports]
     return found
-
-
-def read_digest(file: Path) -> str:
-    """Digest one file as it is now."""
-    return _digest(file, _parse(file))
 
 
 @cache
@@ -73,7 +67,7 @@ def may_take_criterion(estimator: Code) -> bool:
     files = fingerprint(estimator.path, estimator.folder).files
     if not files:  # an installed library
         return not estimator.path.startswith("sklearn.")
-    return any(takes_criterion(tree) for file in files if (tree := _parse(file)))
+    return any(takes_criterion(tree) for file in files if (tree := parse(file)))
 
 
 def library_versions(tops: Iterable[str]) -> dict[str, str]:
@@ -83,7 +77,7 @@ def library_versions(tops: Iterable[str]) -> dict[str, str]:
 
 def imports_of(file: Path) -> set[str]:
     """List the top-level modules that a file imports."""
-    names = _read_once(file.stem, file)[1] if file.is_file() else ()
+    names = outline(file.stem, file).imports if file.is_file() else ()
     return {name.partition(".")[0] for name in names}
 
 
@@ -139,49 +133,3 @@ def _modules_along(name: str, root: Path) -> list[tuple[str, Path]]:
         if spec.origin and (depth or part != "samefold"):
             modules.append((".".join(parts[: depth + 1]), Path(spec.origin)))
     return modules
-
-
-def _parse(file: Path) -> ast.Module | None:
-    """The file's syntax without docstrings; None if it is not Python source."""
-    try:
-        tree = ast.parse(file.read_bytes())
-    except (SyntaxError, ValueError):
-        return None
-    for node in ast.walk(tree):
-        documentable = ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
-        if isinstance(node, documentable) and ast.get_docstring(node, clean=False) is not None:
-            del node.body[0]
-    return tree
-
-
-def _digest(file: Path, tree: ast.Module | None) -> str:
-    return hash_path(file) if tree is None else digest(ast.dump(tree))
-
-
-@cache
-def _read_once(module: str, file: Path) -> tuple[str, set[str]]:
-    """The file's digest, and the names that it imports."""
-    tree = _parse(file)
-    package = module if file.stem == "__init__" else module.rpartition(".")[0]
-    nodes = ast.walk(tree) if tree else ()
-    return _digest(file, tree), {name for node in nodes for name in _named_by(node, package)}
-
-
-def _named_by(node: ast.AST, package: str) -> Iterator[str]:
-    match node:
-        case ast.Import(names=names):
-            yield from (alias.name for alias in names)
-        case ast.ImportFrom(module=module, names=names, level=level):
-            if level > package.count(".") + bool(package):
-                return
-            base = resolve_name("." * level + (module or ""), package)
-            yield from (f"{base}.{alias.name}" for alias in names)
-            if base == "samefold" and names[0].name == "*":
-                yield from PUBLIC_MODULES.values()
-        case ast.Attribute(attr=name) if name in PUBLIC_MODULES:
-            yield PUBLIC_MODULES[name]
-        case ast.Call(
-            func=ast.Name(id="import_module" | "__import__") | ast.Attribute(attr="import_module"),
-            args=[ast.Constant(value=str(name)), *_],
-        ) if not name.startswith("."):
-            yield name

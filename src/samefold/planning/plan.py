@@ -32,6 +32,7 @@ class Plan:
     styles: dict[str, int] = field(default_factory=dict)  # each method's place in the style cycle
     jobs: dict[tuple[str, str], Job] = field(default_factory=dict)  # by rule and key, in order
     makers: dict[str, Job] = field(default_factory=dict)  # by output
+    libraries: set[str] = field(default_factory=set)  # and modules, that any job imports
     sources: dict[str, str] = field(default_factory=dict)  # a user's files, and who names each
 
     def add(self, job: Job) -> Job:
@@ -44,6 +45,7 @@ class Plan:
         prints = [fingerprint(f"samefold.tasks.{rule}")]
         prints += [fingerprint(reference.path, reference.folder) for reference in code]
         parts = [found.parts for found in prints]
+        self.libraries.update(*parts)
         code_files = {file: value for found in prints for file, value in found.user_files.items()}
         return Identity(digest(as_portable(settings), self.environment, parts), code_files)
 

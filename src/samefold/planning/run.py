@@ -16,6 +16,7 @@ from samefold.planning.cleaning import note_stored_work
 from samefold.planning.code_check import check_code
 from samefold.planning.fingerprint import SOURCE_ROOT
 from samefold.planning.job import Provenance
+from samefold.planning.outlines import remember_outlines
 from samefold.planning.plan import RESULTS, Plan
 from samefold.planning.report_jobs import MERGED_FILES
 from samefold.processes import require_unix
@@ -66,6 +67,7 @@ def require_sources(plan: Plan, files: list[str], has_rule: Callable[[str], bool
 
 def start_run(plan: Plan) -> None:
     lock_folder()
+    remember_outlines()
     adopt(RESULTS)
     for job in plan.of_rule("merge_scores"):
         note_stored_work(RESULTS / job.key, plan.stored_work(job.input_files))

@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from samefold.hashing import digest, hash_path
-from samefold.planning.fingerprint import distributions_of, read_digest
+from samefold.planning.fingerprint import distributions_of
+from samefold.planning.outlines import read_digest
 
 ABSENT = "absent"
 

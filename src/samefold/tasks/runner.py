@@ -13,8 +13,8 @@ from pydantic import ConfigDict, TypeAdapter, validate_call
 
 from samefold.errors import InputError
 from samefold.hashing import hash_file, hash_path
-from samefold.planning.fingerprint import read_digest
 from samefold.planning.job import STOPPED, Job, Outcome, Provenance
+from samefold.planning.outlines import read_digest
 from samefold.processes import exit_with_parent
 from samefold.tasks.observation import Observer
 

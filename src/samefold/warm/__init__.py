@@ -7,6 +7,8 @@ environment or with several threads start as ordinary processes.
 """
 
 FOLDER_VARIABLE = "SAMEFOLD_WARM_FOLDER"
+SERVERS = ("fits", "others")  # their sockets in that folder
+ORDERS = "orders.json"
 
 
 def server_of(rule: str) -> str:

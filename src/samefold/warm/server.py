@@ -1,64 +1,50 @@
 """The processes that hold the libraries and fork for each job."""
 
-import atexit
 import gc
 import json
 import os
 import select
 import signal
 import socket
-import subprocess
 import sys
-import tempfile
 import threading
+import time
 import traceback
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from samefold.files import remove
 from samefold.processes import exit_with_descendants, exit_with_parent
-from samefold.warm import FOLDER_VARIABLE, server_of
+from samefold.warm import ORDERS, server_of
 
-THREAD_VARIABLES = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-    "NUMEXPR_NUM_THREADS",
-    "NUMBA_NUM_THREADS",
-)
-FOR_METHODS = ("sklearn.base", "sklearn.utils.multiclass", "sklearn.svm", "sklearn.cluster")
+FOR_METHODS = ("sklearn.utils.multiclass", "sklearn.svm", "sklearn.cluster")
 
 
-def start_servers(rules: Sequence[str]) -> None:
-    """Start them for this process's jobs, which are of these rules, in about this order."""
-    folder = Path(tempfile.mkdtemp(prefix="samefold-"))  # only its owner can enter it
-    atexit.register(remove, folder)
-    os.environ[FOLDER_VARIABLE] = str(folder)
-    for name in {server_of(rule) for rule in rules}:
-        with socket.socket(socket.AF_UNIX) as listener:
-            try:
-                listener.bind(str(folder / name))
-            except OSError:  # a socket's path is limited to about 100 bytes; jobs then start cold
-                return
-            listener.listen(socket.SOMAXCONN)
-            own_rules = [rule for rule in rules if server_of(rule) == name]
-            server = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, str(listener.fileno()), *own_rules],
-                pass_fds=[listener.fileno()],
-                stdin=subprocess.DEVNULL,
-                env=os.environ | dict.fromkeys(THREAD_VARIABLES, "1"),
-            )
-        atexit.register(server.kill)
+def main(folder: Path, descriptors: list[int]) -> NoReturn:
+    """Import what both servers need, wait for the run to start, and become the two."""
+    exit_with_parent()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.disable()  # imports make little garbage
+    _load("fit_block")
+    gc.enable()
+    while not (folder / ORDERS).exists():
+        time.sleep(0.01)
+    workplace, rules, with_numba = json.loads((folder / ORDERS).read_bytes())
+    os.chdir(workplace)
+    fits, others = (socket.socket(fileno=descriptor) for descriptor in descriptors)
+    if os.fork() == 0:
+        exit_with_parent()
+        fits.close()
+        serve(others, [rule for rule in rules if server_of(rule) == "others"])
+    others.close()
+    if with_numba:
+        import_module("numba").njit("int64()")(lambda: 0)  # its first compilation sets it up
+    serve(fits, [rule for rule in rules if server_of(rule) == "fits"])
 
 
 def serve(listener: socket.socket, upcoming: list[str]) -> NoReturn:
-    exit_with_parent()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     while True:
         while upcoming and not select.select([listener], [], [], 0)[0]:
             _load(upcoming.pop(0))
@@ -86,7 +72,6 @@ def _load(rule: str) -> None:
         if server_of(rule) == "fits":
             for library in FOR_METHODS:
                 import_module(library)
-            import_module("numba").njit("int64()")(lambda: 0)  # its first compilation sets it up
             import_module("samefold.tasks.observation").digest_foundation()
     gc.freeze()  # or each fork's first collection would copy every page
 
@@ -122,4 +107,4 @@ def _work(
 
 
 if __name__ == "__main__":
-    serve(socket.socket(fileno=int(sys.argv[1])), sys.argv[2:])
+    main(Path(sys.argv[1]), [int(number) for number in sys.argv[2:]])
