@@ -23,7 +23,7 @@ from samefold.metrics.metric import Metric
 from samefold.ownership import publishing
 from samefold.report.answer import answer
 from samefold.report.claims import judge
-from samefold.report.doubts import doubt_line, doubts
+from samefold.report.doubts import doubts
 from samefold.report.items import Plot, Table
 from samefold.report.notes import metric_notes
 from samefold.report.rankings import Rankings
@@ -201,7 +201,7 @@ class Results(StudyResults):
     def _remarks(self) -> list[str]:
         reasons = {failure.method: failure.message for failure in reversed(self.study.failures)}
         failed = [f"{self.label(m)} failed: {why}" for m, why in reasons.items()]
-        lines = [doubt_line(doubt, self.study) for doubt in doubts(self._overall)]
+        lines = [self.study.doubt_line(doubt) for doubt in doubts(self._overall)]
         return [*(line for line in lines if line not in self.answer), *failed, *self.notes]
 
     def _own_items(self) -> Iterable[object]:

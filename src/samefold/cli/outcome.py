@@ -21,6 +21,9 @@ def print_outcome(results: Path, study_file: Path) -> None:
         print(in_flag_terms(copies_note(n_copies)), end="\n\n")
     answer = textwrap.fill(in_flag_terms(" ".join(summary.answer)), 100, break_on_hyphens=False)
     print(*lines, "", answer, sep="\n")
+    for doubt in summary.doubts:
+        if not any(doubt.text in sentence for sentence in summary.answer):
+            print(textwrap.fill(in_flag_terms(study.doubt_line(doubt)), 100))
     reasons: dict[str, str] = {}
     for failure in study.failures:
         reasons.setdefault(failure.method, f"{failure.message} ({results / failure.log})")

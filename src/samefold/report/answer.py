@@ -6,7 +6,7 @@ They are about the study's `reference` if it has one, and otherwise about the be
 from collections.abc import Iterator
 from math import isfinite, isnan
 
-from samefold.report.doubts import doubt_line, majority_sentence
+from samefold.report.doubts import majority_sentence
 from samefold.report.results import StudyResults
 from samefold.report.statistics.analysis import ROWS
 from samefold.report.statistics.ranking import WILCOXON, Ranking
@@ -40,7 +40,7 @@ def extent(results: StudyResults) -> str:
 def _opening(overall: Ranking) -> Iterator[str]:
     study = overall.analysis.results.study
     for doubt in study.doubts[:MOST_DOUBTS]:
-        yield doubt_line(doubt, study)
+        yield study.doubt_line(doubt)
     if len(study.doubts) > MOST_DOUBTS:
         yield f"The page lists {counted(len(study.doubts) - MOST_DOUBTS, 'more doubt')}."
     chosen = study.settings.metric

@@ -7,7 +7,6 @@ from samefold.doubts.doubt import Doubt
 from samefold.report.statistics.majority import hurdle
 from samefold.report.statistics.ranking import Ranking
 from samefold.report.wording import counted, listed
-from samefold.settings.description import StudyDescription
 
 
 def doubts(overall: Ranking) -> list[Doubt]:
@@ -19,10 +18,6 @@ def doubts(overall: Ranking) -> list[Doubt]:
         if ranking.order and ranking.leader is None
     ]
     return [*analysis.results.study.doubts, *guessing, *_not_converged(overall)]
-
-
-def doubt_line(doubt: Doubt, study: StudyDescription) -> str:
-    return f"{doubt.dataset}: {doubt.text}" if len(study.datasets) > 1 else doubt.text
 
 
 def majority_sentence(ranking: Ranking) -> str:

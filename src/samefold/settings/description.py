@@ -139,6 +139,9 @@ class StudyDescription(Stored):
     own_scaling: dict[str, str] = {}  # methods that cannot take the study's scaling, and theirs
     resamplers: dict[str, list[str]] = {}  # by method, the steps that resampled its training rows
 
+    def doubt_line(self, doubt: Doubt) -> str:
+        return f"{doubt.dataset}: {doubt.text}" if len(self.datasets) > 1 else doubt.text
+
     def label(self, method: str) -> str:
         return self.methods[method].label or method
 
