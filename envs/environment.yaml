@@ -73,6 +73,7 @@ dependencies:
       - rpds-py==2026.9.1 ; python_full_version < '3.12'
       - rpds-py==2026.12.2 ; python_full_version >= '3.12'
       - ruamel-yaml==0.19.1
+      - ruamel-yaml-clib==0.2.15
       - scikit-learn==1.9.1
       - scipy==1.17.1 ; python_full_version < '3.12'
       - scipy==1.18.1 ; python_full_version >= '3.12'

@@ -53,7 +53,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     write_users_files(tmp_path)
     names = {"__name__": "example"}
     for language, code in BLOCK.findall(read(page)):
-        file = re.match(r"# (\w+\.\w+)\n", code)
+        file = re.match(r"# (\w+\.\w+|Snakefile)\n", code)
         if file or language == "yaml":
             saved = Path(file[1] if file else "example.yaml")
             saved.write_text(code, encoding="utf-8")

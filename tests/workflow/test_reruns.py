@@ -32,8 +32,8 @@ def set_up(project):
     project.config["methods"]["mine"] = {"estimator": "mine.Nearest"}
     split = {"kind": "kfold", "folds": 4, "repeats": 3}
     study = {"datasets": ["one", "two"], "methods": ["mine", "fld4"], "split": split}
-    project.config["studies"]["s"] = study
-    return study
+    project.config["studies"]["s"] = study | {"splits_per_job": 10}
+    return project.config["studies"]["s"]
 
 
 def fitted(ran):

@@ -1,6 +1,9 @@
 """Nothing of the user's is lost, and `clean` removes only what no study uses."""
 
+import hashlib
+import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -52,6 +55,20 @@ def test_someone_elses_results_are_refused_before_anything_is_written(project, s
     project.run(succeeds=False)
     assert f"did not write results/{name}" in project.output
     assert project.contents() == before
+
+
+def test_a_folder_of_format_1_is_taken_over(project, study):
+    folder = project.folder / "results/s"
+    shutil.copytree(Path(__file__).parents[1] / "api/format_1", folder)
+    hashes = {
+        f"results/s/{file.name}": hashlib.sha256(file.read_bytes()).hexdigest()
+        for file in folder.iterdir()
+    }
+    (folder / ".merge_scores.receipt").write_text(json.dumps({"hashes": hashes}))
+    (folder / "timings.csv").write_text("edited")
+    project.run_to_scores("s")
+    assert {row["method"] for row in project.scores("s")} == {"fld4"}
+    assert [file.name for file in folder.glob("*.edited.*")] == ["timings.edited.csv"]
 
 
 def test_the_same_file_under_another_label_is_another_study(tmp_path):

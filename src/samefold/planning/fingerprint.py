@@ -21,7 +21,12 @@ from samefold.settings.fits import takes_criterion
 SOURCE_ROOT = Path(__file__).parents[2]
 # Libraries whose results depend on others that they import themselves.
 COMPANIONS = {"sklearn": ("numpy", "scipy"), "scipy": ("numpy",), "keras": ("jax", "jaxlib")}
-DISTRIBUTIONS = {"sklearn": "scikit-learn", "PIL": "pillow", "matio": "mat-io"}
+DISTRIBUTIONS = {
+    "sklearn": "scikit-learn",
+    "PIL": "pillow",
+    "matio": "mat-io",
+    "ruamel": "ruamel.yaml",
+}
 # These move or show data and never change a result.
 PLUMBING = {"h5py", "platformdirs", "pooch", "psutil", "pydantic", "requests", "rich", "tqdm"}
 

@@ -108,7 +108,7 @@ def load_configuration(
     folder = workflow_folder() / "config"
     built_in = sorted(set(folder.glob("*.yaml")) - {folder / name for name in OVERLAYS})
     built_in += sorted((folder / "studies").glob("*.yaml"))
-    contents = {file: read_yaml(file) for file in [*built_in, *overlays]}
+    contents = {file: read_yaml(file, quick=file in built_in) for file in [*built_in, *overlays]}
     contents[COMMAND_LINE] = dict(command_line or {})
 
     merged: dict[str, Any] = {catalogue: {} for catalogue in CATALOGUES}

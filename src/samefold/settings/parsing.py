@@ -13,10 +13,13 @@ from samefold.errors import InputError, suggest
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def read_yaml(file: Path) -> dict[str, Any]:
-    """YAML 1.2, in which `1e-3` is a number, `no` is text and a repeated key is an error."""
+def read_yaml(file: Path, quick: bool = False) -> dict[str, Any]:
+    """Read YAML 1.2, in which `1e-3` is a number, `no` is text and a repeated key is an error.
+
+    The `quick` parser refuses some valid text, such as [smoker?], so it is not for users' files.
+    """
     try:
-        content = YAML(typ="safe", pure=True).load(file.read_text(encoding="utf-8-sig"))
+        content = YAML(typ="safe", pure=not quick).load(file.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}.") from None
     except UnicodeDecodeError:
