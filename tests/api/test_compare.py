@@ -19,6 +19,7 @@ from sklearn.svm import SVC
 
 import samefold
 from samefold.errors import InputError
+from samefold.report.items import Table
 
 X, CODES = make_classification(90, 5, weights=[0.65], flip_y=0.15, random_state=0)
 Y = np.array(["control", "case"])[CODES]
@@ -118,6 +119,29 @@ def test_a_grid_may_hold_objects():
     grid = {"svc": [SVC(C=1e-6), LDA()]}
     results = compare(X, Y, {"mine": pipeline}, grids={"mine": grid})
     assert results.scores["params"].str.contains("LinearDiscriminantAnalysis").all()
+
+
+def test_a_studys_other_keys_are_keywords():
+    def width(model, train, test):
+        return train.X.shape[1]
+
+    def widths(results):
+        found = [results.kept("data", "lda", name, 0, 0)["width"] for name in results.conditions]
+        return Table("widths", pd.DataFrame({"width": np.array(found)}), "Widths.")
+
+    results = compare(
+        X,
+        Y,
+        ["lda", "majority"],
+        views={"left": 2, "right": 3},
+        view_subsets=["all", "left"],
+        noise=[{"kind": "none"}, {"kind": "label", "level": 0.2}],
+        claims=[{"method": "lda", "beats": "majority"}],
+        keep=[width],
+        figures=[widths],
+    )
+    assert sorted(results.table("widths")["width"].astype(int)) == [2, 2, 5, 5]
+    assert len(results.table("claims")) == 1
 
 
 def test_a_failure_is_a_row_and_a_warning_and_text_stays_text():

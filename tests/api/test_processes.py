@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -45,9 +46,8 @@ class Mine(NearestCentroid):
 
 PARENT = os.getpid()
 X, y = load_iris(return_X_y=True)
-for options in ({"jobs": 2}, {"jobs": 1, "timeout": 60}):
-    results = samefold.compare(X, y, [Mine(), "lda"], split=2, save_model="lda", **options)
-    assert (results.scores["status"] == "ok").all(), results.scores["message"]
+results = samefold.compare(X, y, [Mine(), "lda"], split=2, save_model="lda", jobs=2, timeout=60)
+assert (results.scores["status"] == "ok").all(), results.scores["message"]
 results.save("out")
 assert samefold.load_results("out").answer == results.answer
 assert len(samefold.load_model("out/models/data.samefold").predict(X)) == 150
@@ -96,6 +96,24 @@ def test_a_hang_or_a_crash_costs_its_own_row():
         )
     status = dict(zip(results.scores["method"], results.scores["status"], strict=True))
     assert status == {"hang": "timeout", "crash": "failed", "fine": "ok"}
+
+
+def test_a_worker_is_reused_only_while_alive_and_in_the_same_folder(tmp_path, monkeypatch):
+    def place(model, train, test):
+        return {"pid": os.getpid(), "in_tmp": Path.cwd() == tmp_path}
+
+    def fit_in_a_worker():
+        options = {"split": {"kind": "holdout"}, "jobs": 2, "progress": False}
+        [row] = samefold.compare(X, Y, [Unruly("fine")], metrics=[place], **options).scores.iloc
+        assert row["status"] == "ok"
+        return row
+
+    first = fit_in_a_worker()
+    assert fit_in_a_worker()["pid"] == first["pid"] != os.getpid()
+    os.kill(int(first["pid"]), signal.SIGTERM)
+    assert fit_in_a_worker()["pid"] != first["pid"]
+    monkeypatch.chdir(tmp_path)
+    assert fit_in_a_worker()["in_tmp"]
 
 
 def test_the_manuals_example_runs_in_a_kernel(tmp_path, monkeypatch):

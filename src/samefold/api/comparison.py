@@ -59,7 +59,8 @@ DATASET_KEYS = {
     *("min_class_size", "max_rows", "positive", "duplicates", "order", "groups"),
 }
 WORKFLOW_KEYS = {"datasets", "methods", "overrides", "full", "memory_gb", "splits_per_job"}
-STUDY_KEYS = set(StudySettings.model_fields) - WORKFLOW_KEYS - DATASET_KEYS
+VIEW_SUBSETS = "view_subsets"  # the study's `views`, as that keyword gives the dataset's widths
+STUDY_KEYS = {*StudySettings.model_fields, VIEW_SUBSETS} - WORKFLOW_KEYS - DATASET_KEYS
 
 
 def compare(
@@ -290,6 +291,8 @@ def _divide_settings(settings: dict[str, Any]) -> tuple[DatasetSettings, dict[st
     """Return the dataset's settings and the study's keys. `keep` may hold columns or functions."""
     for_data = {key: as_plain(settings[key]) for key in settings.keys() & DATASET_KEYS}
     for_study = {key: settings[key] for key in settings.keys() & STUDY_KEYS}
+    if VIEW_SUBSETS in for_study:
+        for_study["views"] = for_study.pop(VIEW_SUBSETS)
     kept = _as_list(for_study.get("keep", []))
     for_data["keep"] = [item for item in kept if not callable(item)]
     for_study["keep"] = [item for item in kept if callable(item)]

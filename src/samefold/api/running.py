@@ -1,17 +1,21 @@
 """Running fits on the machine's cores, by means that Windows and macOS have too."""
 
 import io
+import os
 import random
+import sys
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager, redirect_stderr, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from queue import SimpleQueue
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 
 import joblib
 import numpy as np
+import sklearn
 from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
@@ -35,10 +39,12 @@ class Task:
     tested: list[Dataset]
     split: Split
     timeout: float | None
+    sklearn_config: dict[str, object] = field(default_factory=sklearn.get_config)  # the session's
 
     def run(self) -> Record:
         fitter: Fitter = replace(thaw(self.frozen_fitter), dataset=self.dataset, tested=self.tested)
-        with redirect_stderr(io.StringIO()):  # the record has what tracebacks and warnings say
+        # The record has what tracebacks and warnings say.
+        with redirect_stderr(io.StringIO()), sklearn.config_context(**self.sklearn_config):
             return fitter.run(self.split)
 
 
@@ -47,8 +53,8 @@ Finished = Generator[tuple[int, Record], None, None]  # each with its task's pos
 
 def run_tasks(tasks: list[Task], jobs: int | None, progress: bool) -> list[Record]:
     """Return a record for each task."""
-    n_processes = min(joblib.effective_n_jobs(jobs or -1), len(tasks))
-    is_alone = joblib.effective_n_jobs(jobs or -1) == 1
+    n_allowed = joblib.effective_n_jobs(jobs or -1)
+    n_processes, is_alone = min(n_allowed, len(tasks)), n_allowed == 1
     is_timed = any(task.timeout for task in tasks)
     is_large = tasks[0].dataset.X.size >= MANY_VALUES
     records: dict[int, Record] = {}
@@ -88,13 +94,21 @@ class Worker:
 
     def __init__(self) -> None:
         self.is_ready = False  # it has imported the code of some fit
+        self.surroundings = _surroundings()
         self._executor = _one_process()
+        self._is_stopped = False
+        self._restarting = Lock()
 
     def prepare(self, task: Task) -> None:
         """Import the task's code, which does not count towards its timeout."""
-        with suppress(BrokenExecutor):  # the task itself will meet that
+        try:
             self._executor.submit(_import_code, task.frozen_fitter).result()
             self.is_ready = True
+        except BrokenExecutor:  # as after an interrupt, which reaches idle workers too
+            was_ready = self.is_ready
+            self._restart()
+            if was_ready:
+                self.prepare(task)
 
     def run(self, task: Task) -> Record:
         try:
@@ -105,15 +119,37 @@ class Worker:
         except BrokenExecutor:
             message = "the fit crashed the interpreter"
             record = empty_record(task.split, status="failed", message=message)
-        self.stop()
-        self._executor, self.is_ready = _one_process(), False
+        self._restart()
         return record
 
     def stop(self) -> None:
-        self._executor.shutdown(kill_workers=True)
+        with self._restarting:
+            self._is_stopped = True
+            self._executor.shutdown(kill_workers=True)
+
+    def _restart(self) -> None:
+        with self._restarting:
+            if not self._is_stopped:
+                self._executor.shutdown(kill_workers=True)
+                self._executor = _one_process()
+            self.is_ready = False
 
 
 _idle_workers: list[Worker] = []
+
+
+def _take_worker() -> Worker:
+    while _idle_workers:
+        worker = _idle_workers.pop()
+        if worker.surroundings == _surroundings():
+            return worker
+        worker.stop()
+    return Worker()
+
+
+def _surroundings() -> object:
+    """Return what a process inherits when it starts, and a fit may depend on."""
+    return Path.cwd(), list(sys.path), dict(os.environ)
 
 
 def _in_workers(tasks: dict[int, Task], n_workers: int, fits_here: bool) -> Finished:
@@ -124,10 +160,9 @@ def _in_workers(tasks: dict[int, Task], n_workers: int, fits_here: bool) -> Fini
 
     def serve(worker: Worker) -> None:
         try:
-            if fits_here and not worker.is_ready:
-                if has_ended.wait(QUICK_SECONDS):
-                    return
-                worker.prepare(next(iter(tasks.values())))
+            if fits_here and not worker.is_ready and has_ended.wait(QUICK_SECONDS):
+                return
+            worker.prepare(next(iter(tasks.values())))
             for position, task in _taking_from(waiting):
                 if task.timeout or not worker.is_ready:
                     worker.prepare(task)
@@ -135,7 +170,7 @@ def _in_workers(tasks: dict[int, Task], n_workers: int, fits_here: bool) -> Fini
         except BaseException as error:
             finished.put(error)
 
-    workers = [_idle_workers.pop() if _idle_workers else Worker() for _ in range(n_workers)]
+    workers = [_take_worker() for _ in range(n_workers)]
     for worker in workers:
         Thread(target=serve, args=[worker], daemon=True).start()
     n_finished = 0
