@@ -1,5 +1,8 @@
 """Estimators get what they expect: groups, signs, scales and dense or sparse rows."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -12,8 +15,15 @@ from sklearn.pipeline import make_pipeline
 
 import samefold
 from samefold.datasets.dataset import Dataset
+from samefold.evaluation.fitting import load_fitter
 from samefold.evaluation.model import Model
 from samefold.evaluation.recipe import Part, Recipe
+from samefold.planning.build import build_plan
+from samefold.settings.conditions import Seeds, conditions_of
+from samefold.settings.data import DatasetSettings
+from samefold.settings.fits import fit_settings
+from samefold.settings.loading import load_configuration
+from samefold.settings.studies import StudySettings
 
 RANDOM = np.random.default_rng(0)
 Y = np.arange(60) % 2
@@ -98,3 +108,34 @@ def test_the_studys_metric_tunes():
     for keywords, weight in (({}, "1,"), ({"metric": metric, "positive": 1}, "10000")):
         chosen = scores(X, LogisticRegression(), grids=grids, **keywords)["params"]
         assert chosen.str.contains(f'"0": {weight}').all()
+
+
+def test_only_a_metric_that_tunes_changes_the_fits(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def fits(**keys):
+        study = {"datasets": ["iris"], "methods": ["knn", "lda"]} | keys
+        Path("s.yaml").write_text(json.dumps({"studies": {"s": study}}))
+        jobs = build_plan(load_configuration([Path("s.yaml")])).of_rule("fit_block")
+        return {job.title.split()[1]: job.outputs for job in jobs}
+
+    own = {"function": "sklearn.metrics.jaccard_score", "needs": "labels", "better": "higher"}
+    plain, by_auc = fits(), fits(metric="roc_auc")
+    assert fits(metrics=["roc_auc", "brier", own]) == plain
+    assert by_auc["lda"] == plain["lda"] and by_auc["knn"] != plain["knn"]
+
+
+def test_a_square_mat_file_is_scaled_alike_for_all_methods():
+    data = Dataset(RANDOM.random((60, 16)), Y, column_major=True)
+    study = StudySettings(datasets=["d"], methods=["lda", "rmmdlge"])
+    for name in study.methods:
+        settings = fit_settings(
+            study,
+            DatasetSettings(path="d"),
+            load_configuration().settings.methods[name],
+            method_name=name,
+            condition=conditions_of(study)[0],
+            seeds=Seeds(0, "d"),
+            may_take_criterion=False,
+        )
+        assert load_fitter(settings, data).recipe.scale == "standard"
