@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.store import load_dataset, save_dataset
 from samefold.errors import InputError
+from samefold.evaluation.noise import with_noise
 from samefold.features.noise import add_noise
-from samefold.tasks import add_noise as task
+from samefold.settings.studies import Noise
 
 ROWS = np.random.default_rng(0).random((3, 20_000))
 
@@ -50,14 +50,13 @@ def test_impossible_noise_is_refused():
 
 
 @pytest.mark.parametrize("kind", ["gaussian", "salt_pepper", "snr"])
-def test_rule_is_seeded_and_spares_categories_and_gaps(kind, tmp_path):
+def test_noise_is_seeded_and_spares_categories_and_gaps(kind):
     X = np.column_stack([np.arange(20) % 2, ROWS[:, :20].T])
     X[0, 1] = np.nan
-    save_dataset(tmp_path / "in.h5", Dataset(X, X[:, 0], categories={0: ("a", "b")}))
+    data = Dataset(X, X[:, 0], categories={0: ("a", "b")})
 
     def noisy(seed):
-        task.add_noise(str(tmp_path / "in.h5"), kind, 0.5, seed, str(tmp_path / "out.h5"))
-        return load_dataset(tmp_path / "out.h5").X
+        return with_noise(data, Noise(kind=kind, level=0.5), seed).X
 
     np.testing.assert_array_equal(noisy(0), noisy(0))
     np.testing.assert_array_equal(noisy(0)[:, 0], X[:, 0])
@@ -66,8 +65,8 @@ def test_rule_is_seeded_and_spares_categories_and_gaps(kind, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["gaussian", "salt_pepper", "snr"])
-def test_rule_refuses_a_table_without_numbers(kind, tmp_path):
+def test_a_table_without_numbers_is_refused(kind):
     X = np.array([[0.0], [1.0]])
-    save_dataset(tmp_path / "in.h5", Dataset(X, X[:, 0], categories={0: ("a", "b")}))
+    data = Dataset(X, X[:, 0], categories={0: ("a", "b")})
     with pytest.raises(InputError, match="categorical"):
-        task.add_noise(str(tmp_path / "in.h5"), kind, 0.5, 0, str(tmp_path / "out.h5"))
+        with_noise(data, Noise(kind=kind, level=0.5), 0)

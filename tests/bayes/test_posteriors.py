@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from samefold.methods.bayes import engine, experts, gates, hinge, immbpfa
+from samefold.methods.bayes import engine, experts, gates, hinge, immbpfa, split_merge
+from samefold.methods.bayes.collapsed import CollapsedGaussians
 from samefold.methods.bayes.dpmnl import SoftmaxExpert
 from samefold.methods.bayes.partition import Partition
 from samefold.methods.bayes.priors import Prior
@@ -125,10 +126,13 @@ def sampler(model, rng):
     return gate, experts.ProjectionExpert(X, SIGNS, LATENT, PRECISION, C, rng)
 
 
-def largest_error(model, sweeps):
+def largest_error(model, sweeps, splits=False):
     """In standard errors, which come from the means of 25 batches."""
     rng, visited = np.random.default_rng(1), []
     gate, expert = sampler(model, rng)
+    if splits:
+        gaussians = CollapsedGaussians(X, COVARIANCE, STRENGTH, diagonal=model == "dpmnl")
+        gate = split_merge.SplitMergeGate(gate, gaussians, expert, CODES, CONCENTRATION, rng)
     reassign = gate.reassign
     gate.reassign = lambda now, expert: visited.append(now.labels) or reassign(now, expert)
     schedule = engine.Schedule(burn_in=0, n_draws=1, thin=sweeps + 51, reassign_every=1)
@@ -159,6 +163,32 @@ def test_sampler_matches_enumeration(model, sweeps):
 def test_a_broken_conditional_is_noticed(model, module, name, spoil, monkeypatch):
     monkeypatch.setattr(module, name, spoil(getattr(module, name)))
     assert largest_error(model, 1500) > LIMIT
+
+
+@pytest.fixture
+def few_tries(monkeypatch):
+    monkeypatch.setattr(split_merge, "TRIED_NUMBERS", 0)
+
+
+@pytest.fixture
+def only_splits_and_merges(few_tries, monkeypatch):
+    """Moves of single rows would hide a fault in the moves of whole clusters."""
+    monkeypatch.setattr(split_merge.SplitMergeGate, "move_rows", lambda *given: None)
+
+
+@pytest.mark.parametrize("model", ["immldp", "dpmnl"])
+def test_collapsed_sampler_matches_enumeration(model, few_tries):
+    assert largest_error(model, 1500, splits=True) < LIMIT
+
+
+def test_splits_and_merges_alone_match_enumeration(only_splits_and_merges):
+    assert largest_error("isvm", 4000, splits=True) < LIMIT
+
+
+def test_a_split_that_ignores_its_proposal_is_noticed(only_splits_and_merges, monkeypatch):
+    allocate = CollapsedGaussians.allocate
+    monkeypatch.setattr(CollapsedGaussians, "allocate", lambda *given: 0 * allocate(*given))
+    assert largest_error("isvm", 1000, splits=True) > LIMIT
 
 
 @pytest.mark.parametrize("gap", [0.0, 1e-17, 0.3, 20.0])

@@ -8,11 +8,10 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from samefold import HRRPFeatures
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.extraction import extract
 from samefold.datasets.sources import aircraft, mstar
-from samefold.datasets.store import load_dataset, save_dataset
 from samefold.errors import InputError
 from samefold.features.hrrp import power_spectra
-from samefold.tasks.extract_hrrp import extract_hrrp
 
 MSTAR = Path(__file__).parents[3] / "shared/data/mirror/mstar_hrrp"
 
@@ -48,10 +47,8 @@ def test_transformer_passes_scikit_learn_checks():
     check_estimator(HRRPFeatures(), expected_failed_checks=accepted, on_skip=None)
 
 
-def test_rule_treats_each_view_as_a_profile(echoes, tmp_path):
-    save_dataset(tmp_path / "in.h5", Dataset(echoes, list("ababa"), views={"hh": 10, "vv": 6}))
-    extract_hrrp(str(tmp_path / "in.h5"), str(tmp_path / "out.h5"))
-    made = load_dataset(tmp_path / "out.h5")
+def test_each_view_is_a_profile(echoes):
+    made = extract(Dataset(echoes, list("ababa"), views={"hh": 10, "vv": 6}), "hrrp")
     assert made.views == {"hh": 6, "vv": 4}
     np.testing.assert_allclose(made.X[:, 6:], power_spectra(echoes[:, 10:]))
 

@@ -51,23 +51,31 @@ SEGMENTS = (
 
 
 def load(seed: int = 0) -> Dataset:
-    """600 training and 2,400 test echoes, complex, from different segments."""
+    """600 training and 2,400 test echoes, complex, from different segments.
+
+    Each seed gives other flights, and other scattering centres on airframes of the same sizes.
+    """
     rng = np.random.default_rng(seed)
     parts, labels, roles = [], [], []
     for target in TARGETS:
         for role, first, last, elevation, count in SEGMENTS:
             aspects = np.sort(rng.uniform(first, last, count))
-            parts.append(echoes(target, aspects, elevation + rng.normal(0, 0.5, count), rng))
+            elevations = elevation + rng.normal(0, 0.5, count)
+            parts.append(echoes(target, aspects, elevations, rng, design=seed))
             labels += [target] * count
             roles += [role] * count
     return Dataset(np.vstack(parts), np.array(labels), extras={"split": np.array(roles)})
 
 
 def echoes(
-    target: str, aspects: np.ndarray, elevations: np.ndarray, rng: np.random.Generator
+    target: str,
+    aspects: np.ndarray,
+    elevations: np.ndarray,
+    rng: np.random.Generator,
+    design: int = 0,
 ) -> np.ndarray:
     """(profiles, cells), each at a random range and with a random gain."""
-    positions, strengths, facings, widths = _scattering_centres(target)
+    positions, strengths, facings, widths = _scattering_centres(target, design)
     aspect, elevation = np.radians(aspects), np.radians(elevations)
     level = np.cos(elevation)
     towards_radar = np.array([level * np.cos(aspect), level * np.sin(aspect), -np.sin(elevation)])
@@ -88,10 +96,10 @@ def echoes(
     return (clean + noise) * rng.lognormal(0, 0.5, (len(clean), 1))
 
 
-def _scattering_centres(target: str) -> tuple[np.ndarray, ...]:
+def _scattering_centres(target: str, design: int) -> tuple[np.ndarray, ...]:
     """Positions, amplitudes, and the direction and width in radians of each centre's lobe."""
     length, span, sweep, engines = TARGETS[target]
-    rng = np.random.default_rng(list(TARGETS).index(target))  # an airframe is always the same
+    rng = np.random.default_rng(len(TARGETS) * design + list(TARGETS).index(target))
     along = np.append([0.5, -0.5], rng.uniform(-0.5, 0.5, 10)) * length
     fuselage = np.column_stack([along, rng.uniform(-0.04, 0.04, (12, 2)) * length])
     out = np.append(0.5, rng.uniform(0.08, 0.5, 4)) * span

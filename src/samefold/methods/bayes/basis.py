@@ -4,24 +4,26 @@ from typing import Self
 
 import numpy as np
 
+from samefold.features.principal_axes import PrincipalAxes
 from samefold.features.scaling import Scaler
-from samefold.limits import require_memory
 
 
 class Basis:
-    """Standardised features, turned onto their principal axes if `rotate` is set or X is wide.
+    """Centred features, turned onto their principal axes if `rotate` is set or X is wide.
 
     Turning changes nothing under an isotropic prior, and sheds the directions without variance.
-    A column with two values is scaled to a gap of 1: unit variance would make a rare one huge.
+    Standardising gives a two-valued column a gap of 1: unit variance would make a rare value huge.
     """
 
-    def fit(self, X: np.ndarray, rotate: bool) -> Self:
+    def fit(self, X: np.ndarray, rotate: bool, standardise: bool = True) -> Self:
         scaler = Scaler().fit(X)
         self.centre_, self.factor_ = scaler.centre_, scaler.factor_
         low, high = X.min(axis=0), X.max(axis=0)
         two_valued = (np.equal(X, low) | np.equal(X, high)).all(axis=0)
         gaps = (high - low)[two_valued]
         self.factor_[two_valued] = np.divide(1, gaps, out=np.zeros_like(gaps), where=gaps > 0)
+        if not standardise:
+            self.factor_ = (high > low).astype(float)
         self.axes_ = None
         if rotate or X.shape[1] > len(X):
             self.axes_ = principal_axes(self.transform(X))
@@ -34,10 +36,5 @@ class Basis:
 
 def principal_axes(centred: np.ndarray) -> np.ndarray:
     """Unit columns in order of variance; at least one, which is zero if nothing varies."""
-    require_memory(32 * min(centred.shape) ** 2, "finding the principal axes")
-    wide = centred.shape[1] > len(centred)
-    values, vectors = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
-    kept = np.flatnonzero(values > 1e-10 * values[-1])[::-1]
-    if not len(kept):
-        return np.zeros((centred.shape[1], 1))
-    return centred.T @ vectors[:, kept] / np.sqrt(values[kept]) if wide else vectors[:, kept]
+    axes = PrincipalAxes(centred, tolerance=1e-10).axes
+    return axes if axes.size else np.zeros((centred.shape[1], 1))

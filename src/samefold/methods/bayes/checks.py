@@ -1,43 +1,39 @@
 """Checks of what the estimators are given."""
 
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import validate_data
 
 from samefold.errors import InputError
+from samefold.features.parameters import require_count, require_positive, unless_auto
 from samefold.methods.labels import encode_labels
 
-LEAST_COUNTS = {
-    "burn_in": 0,
-    "gate_components": 1,
-    "max_clusters": 1,
-    "max_iter": 1,
-    "n_chains": 1,
-    "n_clusters": 1,
-    "n_components": 1,
-    "n_draws": 1,
-    "reassign_every": 1,
-    "thin": 1,
-}
-AUTOMATIC = ("burn_in", "max_clusters", "n_clusters", "n_components", "reassign_every", "shrinkage")
-POSITIVE = ("C", "concentration", "gate_strength", "shrinkage", "sigma", "tol")
+COUNTS = ("max_iter", "n_chains", "n_draws", "thin")
+AUTOMATIC_COUNTS = ("max_clusters", "n_clusters", "n_components", "reassign_every")
+POSITIVE = ("C", "concentration", "sigma", "tol")
 
 
 def check_fit(estimator: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """X as floats, the classes, and each row's position among them."""
-    for name, value in estimator.get_params().items():
-        may_be_auto = name in AUTOMATIC
-        if may_be_auto and isinstance(value, str) and value == "auto":
-            continue
-        otherwise = " or 'auto'" * may_be_auto
-        least = LEAST_COUNTS.get(name)
-        if least is not None and not (isinstance(value, Integral) and int(value) >= least):
-            raise InputError(
-                f"{name} must be a whole number from {least}{otherwise}, not {value!r}"
-            )
-        if name in POSITIVE and not (isinstance(value, Real) and 0 < float(value) < np.inf):
-            raise InputError(f"{name} must be a number above 0{otherwise}, not {value!r}")
+    parameters = estimator.get_params()
+
+    def given(*names: str) -> dict[str, Any]:
+        return {name: parameters[name] for name in names if name in parameters}
+
+    require_count(**given(*COUNTS), **unless_auto(**given(*AUTOMATIC_COUNTS)))
+    require_count(0, **unless_auto(**given("burn_in")))
+    require_positive(**given(*POSITIVE), **unless_auto(**given("gate_strength", "shrinkage")))
+    if parameters.get("gate_components") is not None:
+        require_count(**given("gate_components"))
+    if parameters.get("start_clusters") is not None:
+        _check_starts(parameters["start_clusters"])
     X, y = validate_data(estimator, X, y, dtype=np.float64)
     return X, *encode_labels(y)
+
+
+def _check_starts(counts: Any) -> None:
+    if not (isinstance(counts, list | tuple) and counts):
+        raise InputError(f"start_clusters must be a list such as [10, 2], not {counts!r}")
+    for count in counts:
+        require_count(start_clusters=count)

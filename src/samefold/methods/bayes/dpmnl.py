@@ -31,7 +31,7 @@ class DPMNL(GaussianGated):
         self, X: np.ndarray, codes: np.ndarray, prior: Prior, rng: np.random.Generator
     ) -> tuple[Gate, Expert]:
         expert = SoftmaxExpert(X, codes, prior.precision / LOGIT_VARIANCE, rng)
-        return self._gate(X, prior, rng), expert
+        return self._gate(X, codes, expert, prior, rng), expert
 
     def _probabilities(self, scores: np.ndarray) -> np.ndarray:
         return softmax(scores, axis=1)
@@ -91,19 +91,33 @@ class SoftmaxExpert:
         return fits.mean(), log_density, gradient - self.precision * weights
 
     def log_likelihoods(self) -> np.ndarray:
-        fits = []
-        for weights in self.weights:
-            logits = weights.T @ self.rows.T
-            logits -= logits.max(axis=0)
-            own = np.einsum("cn,nc->n", logits, self.truth)
-            fits.append(own - np.log(np.exp(logits).sum(axis=0)))
-        return np.array(fits)
+        return self._log_likelihoods(self.weights, slice(None))
+
+    def vectors(self) -> np.ndarray:
+        return np.sqrt(self.precision) * self.weights.reshape(len(self.weights), -1)
+
+    def set_vectors(self, vectors: np.ndarray) -> None:
+        self.weights = self._unpack(vectors)
+
+    def log_likelihoods_of(self, vectors: np.ndarray, members: np.ndarray) -> np.ndarray:
+        return self._log_likelihoods(self._unpack(vectors), members)
 
     def coefficients(self) -> np.ndarray:
         """The draw, moved towards the mode: like the hinge experts' means, that is less noisy."""
         weights = self._climb(self.weights, 3)
         weights[:, -1] *= self.constant
         return weights
+
+    def _unpack(self, vectors: np.ndarray) -> np.ndarray:
+        return vectors.reshape(len(vectors), -1, self.truth.shape[1]) / np.sqrt(self.precision)
+
+    def _log_likelihoods(self, weights: np.ndarray, members: np.ndarray | slice) -> np.ndarray:
+        count, width, n_classes = weights.shape
+        maps = weights.swapaxes(1, 2).reshape(-1, width)
+        logits = (maps @ self.rows[members].T).reshape(count, n_classes, -1)
+        logits -= logits.max(axis=1, keepdims=True)
+        own = np.einsum("tcn,nc->tn", logits, self.truth[members])
+        return own - np.log(np.exp(logits).sum(axis=1))
 
     def _start(self) -> None:
         shape = (self.partition.n_clusters, self.rows.shape[1], self.truth.shape[1])

@@ -15,6 +15,8 @@ ACTIVE_SHARE = 0.02
 class Gate(Protocol):
     """Says where in the input space each cluster lies."""
 
+    log_density: float  # of the inputs, per row and up to a constant, at the last reassignment
+
     def reassign(self, partition: Partition, expert: "Expert") -> np.ndarray:
         """Update, and return each row's new cluster."""
 
@@ -67,8 +69,8 @@ class Chain(NamedTuple):
 def run_chain(
     gate: Gate, expert: Expert, partition: Partition, schedule: Schedule, rng: np.random.Generator
 ) -> Chain:
-    draws, trace = [], np.zeros((3, schedule.n_sweeps))
-    log_likelihood, active_clusters, moved = trace
+    draws, trace = [], np.zeros((4, schedule.n_sweeps))
+    log_likelihood, log_density, active_clusters, moved = trace
     expert.assign(partition)
     for step in range(schedule.n_sweeps):
         log_likelihood[step] = expert.update()
@@ -83,7 +85,8 @@ def run_chain(
             if moved[step]:
                 partition = Partition(labels, partition.n_clusters)
                 expert.assign(partition)
-    names = ("log_likelihood", "active_clusters", "moved")
+        log_density[step] = gate.log_density
+    names = ("log_likelihood", "log_density", "active_clusters", "moved")
     return Chain(draws, dict(zip(names, trace, strict=True)), partition.labels)
 
 
@@ -92,13 +95,16 @@ class StickBreakingGate:
 
     def __init__(self, concentration: float, rng: np.random.Generator) -> None:
         self.concentration, self.rng = concentration, rng
+        self.log_density = 0.0
 
     def log_densities(self, partition: Partition) -> np.ndarray:
         """Update, and return (clusters, rows) log p(x | cluster)."""
         raise NotImplementedError
 
     def reassign(self, partition: Partition, expert: Expert) -> np.ndarray:
-        log_weights = self.log_densities(partition) + expert.log_likelihoods()
+        log_densities = self.log_densities(partition)
+        self.log_density = np.take_along_axis(log_densities, partition.labels[None], 0).mean()
+        log_weights = log_densities + expert.log_likelihoods()
         log_weights += draw_log_shares(partition.sizes, self.concentration, self.rng)[:, None]
         return kernels.choose(log_weights, self.rng.random(len(partition.labels)))
 
@@ -119,4 +125,6 @@ def split_rhat(traces: np.ndarray) -> float:
         return float("nan")
     halves = np.vstack([traces[:, :half], traces[:, -half:]])
     within, between = halves.var(axis=1, ddof=1).mean(), halves.mean(axis=1).var(ddof=1)
-    return float(np.sqrt((half - 1) / half + between / within)) if within > 0 else 1.0
+    if within == 0:
+        return float("inf") if between > 0 else 1.0
+    return float(np.sqrt((half - 1) / half + between / within))

@@ -17,6 +17,7 @@ class MarginExpert:
     ) -> None:
         self.signs, self.precision, self.C, self.rng = signs, precision, C, rng
         self.extended = with_constant(X)
+        self.deviations = hinge.prior_deviations(X.shape[1], precision)
         self.started = False
 
     def assign(self, partition: Partition) -> None:
@@ -42,6 +43,19 @@ class MarginExpert:
     def coefficients(self) -> np.ndarray:
         return self.mean_weights
 
+    def vectors(self) -> np.ndarray:
+        return (self.weights / self.deviations).reshape(len(self.weights), -1)
+
+    def set_vectors(self, vectors: np.ndarray) -> None:
+        self.weights = self._unpack(vectors)
+
+    def log_likelihoods_of(self, vectors: np.ndarray, members: np.ndarray) -> np.ndarray:
+        rows, signs = self.extended[members], self.signs[members]
+        return hinge.log_likelihoods(rows, self._unpack(vectors), signs, self.C)
+
+    def _unpack(self, vectors: np.ndarray) -> np.ndarray:
+        return vectors.reshape(len(vectors), -1, self.signs.shape[1]) * self.deviations
+
 
 class ProjectionExpert:
     """z = A'x + e and f = W'z + b, where A has this prior precision and e is standard normal.
@@ -61,6 +75,7 @@ class ProjectionExpert:
     ) -> None:
         self.X, self.signs, self.precision, self.C, self.rng = X, signs, precision, C, rng
         self.noise = rng.standard_normal((len(X), n_components))
+        self.deviations = hinge.prior_deviations(n_components, LATENT_WEIGHT_PRECISION)
         self.interweaves = n_components >= signs.shape[1] and X.shape[1] <= WIDEST_INTERWOVEN
         self.started = False
 
@@ -84,15 +99,37 @@ class ProjectionExpert:
         return seen.log_likelihood
 
     def log_likelihoods(self) -> np.ndarray:
-        weights = np.concatenate([self.projection @ self.weights[:, :-1], self.weights], axis=1)
-        rows = np.hstack([self.X, self.noise, np.ones((len(self.X), 1))])
-        return hinge.log_likelihoods(rows, weights, self.signs, self.C)
+        return self._log_likelihoods(self.projection, self.weights, slice(None))
 
     def coefficients(self) -> np.ndarray:
         slopes, intercepts = self.mean_weights[:, :-1], self.mean_weights[:, -1:]
         mean_projection = self.partition.cross(self.gains, self.latent)
         linear = np.concatenate([mean_projection @ slopes, intercepts], axis=1)
         return hinge.moderate(linear, slopes, self.C)
+
+    def vectors(self) -> np.ndarray:
+        parts = self.projection * np.sqrt(self.precision), self.weights / self.deviations
+        return np.hstack([part.reshape(len(part), -1) for part in parts])
+
+    def set_vectors(self, vectors: np.ndarray) -> None:
+        self.projection, self.weights = self._unpack(vectors)
+        self.projected = self.partition.multiply(self.own_rows, self.projection)
+
+    def log_likelihoods_of(self, vectors: np.ndarray, members: np.ndarray) -> np.ndarray:
+        return self._log_likelihoods(*self._unpack(vectors), members)
+
+    def _unpack(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        count, (_, width, n_components) = len(vectors), self.projection.shape
+        projection = vectors[:, : width * n_components].reshape(count, width, n_components)
+        weights = vectors[:, width * n_components :].reshape(count, n_components + 1, -1)
+        return projection / np.sqrt(self.precision), weights * self.deviations
+
+    def _log_likelihoods(
+        self, projection: np.ndarray, weights: np.ndarray, members: np.ndarray | slice
+    ) -> np.ndarray:
+        combined = np.concatenate([projection @ weights[:, :-1], weights], axis=1)
+        rows = np.hstack([self.X[members], with_constant(self.noise[members])])
+        return hinge.log_likelihoods(rows, combined, self.signs[members], self.C)
 
     def _start(self) -> None:
         """From latent points that already separate the classes, which shortens the burn-in."""

@@ -115,6 +115,8 @@ class DiagonalGate(StickBreakingGate):
 class FixedGate:
     """Training rows stay where they started; a new row goes to the nearest mean."""
 
+    log_density = 0.0
+
     def __init__(self, X: np.ndarray) -> None:
         self.X = X
 

@@ -54,6 +54,11 @@ def first_observations(signs: np.ndarray, C: float, rng: np.random.Generator) ->
     return observe(FIRST_MARGIN * signs, signs, C, rng)
 
 
+def prior_deviations(width: int, precision: float) -> np.ndarray:
+    """A column with those of the weights, and last that of the intercept."""
+    return np.append(np.full(width, precision**-0.5), INTERCEPT_VARIANCE**0.5)[:, None]
+
+
 def draw_weights(
     features: np.ndarray,
     precision: float | np.ndarray,

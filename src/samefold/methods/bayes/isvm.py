@@ -22,4 +22,4 @@ class InfiniteSVM(GaussianGated, MaxMarginClassifier):
         self, X: np.ndarray, codes: np.ndarray, prior: Prior, rng: np.random.Generator
     ) -> tuple[Gate, Expert]:
         expert = MarginExpert(X, class_signs(codes), prior.precision, self.C, rng)
-        return self._gate(X, prior, rng), expert
+        return self._gate(X, codes, expert, prior, rng), expert

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -39,14 +40,19 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
     n_chains : about this many in all; a candidate that counts gets at least two.
     burn_in : sweeps before a chain's first draw. "auto" is 60 up to 12 features, else 20.
     n_draws, thin : a chain keeps `n_draws` draws, `thin` sweeps apart.
+    ensemble : blend the candidates and pool their chains. Otherwise the best candidate's first
+        chain predicts alone, and its other chains serve only `rhat_`.
+    standardise : scale the features. Otherwise they are only centred, and the priors follow their
+        variances instead of the starting clusters.
     verbose : show a progress bar.
 
     Attributes
     ----------
     candidates_ : the `n_clusters`, `shrinkage`, `weight` and `n_chains` of each candidate.
-    traces_ : (chains, sweeps) arrays of `log_likelihood` per row, `active_clusters`, and the share
-        of rows that `moved`. Chains are in the order of `candidates_`.
-    rhat_ : split R-hat of the log-likelihood after burn-in; the worst among the candidates.
+    traces_ : (chains, sweeps) arrays of the labels' `log_likelihood` and the inputs' `log_density`
+        per row, `active_clusters`, and the share of rows that `moved`. Chains are in the order of
+        `candidates_`.
+    rhat_ : split R-hat after burn-in; the worst of those first two traces, among the candidates.
     labels_ : the training rows' clusters in one draw of the heaviest candidate that has several.
     n_active_clusters_ : how many of those hold at least 2% of the rows.
     """
@@ -56,6 +62,8 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
     burn_in: int | str = "auto"
     n_draws: int = 3
     thin: int = 3
+    ensemble: bool = True
+    standardise: bool = True
     verbose: bool = False
     random_state: Any = None
 
@@ -73,9 +81,7 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
         X, self.classes_, codes = check_fit(self, X, y)
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         rng = np.random.Generator(np.random.SFC64(seed))
-        candidates = priors.list_candidates(
-            len(X), len(self.classes_), self._n_clusters(), self.shrinkage
-        )
+        candidates = self._candidates(len(X))
         folds = inner_folds(codes, 3, int(rng.integers(2**31)), groups, order)
         weights = self._weigh(X, codes, folds, candidates, criterion, rng)
         counts = np.maximum(np.round(weights * self.n_chains), min(2, self.n_chains)).astype(int)
@@ -132,15 +138,26 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
     def _n_clusters(self) -> int | str:
         return 1
 
-    def _gate_width(self) -> int:
-        return 32
+    def _candidates(self, n_rows: int) -> list[Candidate]:
+        n_classes = len(self.classes_)
+        return priors.list_candidates(n_rows, n_classes, self._n_clusters(), self.shrinkage)
 
-    def _start(
+    def _gate_width(self) -> int | None:
+        """The leading principal axes that priors and starts read; raw inputs are not turned."""
+        return 32 if self.standardise else None
+
+    def _starts(
         self, X: np.ndarray, codes: np.ndarray, n_clusters: int, rng: np.random.Generator
-    ) -> Partition:
-        return priors.k_means(
-            priors.with_labels(X[:, : self._gate_width()], codes), n_clusters, 6, rng
-        )
+    ) -> Iterator[Partition]:
+        """A first partition for each chain, without end."""
+        labelled = priors.with_labels(X[:, : self._gate_width()], codes)
+        while True:
+            yield priors.k_means(labelled, n_clusters, 6, rng)
+
+    def _prior(self, X: np.ndarray, start: Partition, shrinkage: float) -> Prior:
+        if not self.standardise:
+            return priors.blind_prior(X, shrinkage, self._gate_width())
+        return priors.derive_prior(X, start, shrinkage, self._gate_width())
 
     def _schedule(self, width: int) -> Schedule:
         """With few features sweeps are cheap and rows keep moving, so more of them pay."""
@@ -149,7 +166,9 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
         return Schedule(burn_in, self.n_draws, self.thin, reassign_every=1 if few else 3)
 
     def _basis(self, X: np.ndarray) -> Basis:
-        return Basis().fit(X, rotate=X.shape[1] > self._gate_width())
+        width = self._gate_width()
+        rotate = width is not None and X.shape[1] > width
+        return Basis().fit(X, rotate, self.standardise)
 
     def _sample(
         self,
@@ -161,10 +180,10 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
         rng: np.random.Generator,
     ) -> Iterator[Chain]:
         """Chains of one model: they share a prior, and start from different partitions."""
-        for chain in range(n_chains):
-            start = self._start(X, codes, min(candidate.n_clusters, len(X)), rng)
+        starts = self._starts(X, codes, min(candidate.n_clusters, len(X)), rng)
+        for chain, start in enumerate(islice(starts, n_chains)):
             if chain == 0:
-                prior = priors.derive_prior(X, start, candidate.shrinkage, self._gate_width())
+                prior = self._prior(X, start, candidate.shrinkage)
             yield run_chain(*self._parts(X, codes, prior, rng), start, schedule, rng)
 
     def _weigh(
@@ -177,7 +196,8 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
         rng: np.random.Generator,
     ) -> np.ndarray:
         if len(candidates) == 1 or not folds:
-            return np.full(len(candidates), 1 / len(candidates))
+            even = np.full(len(candidates), 1 / len(candidates))
+            return even if self.ensemble else np.eye(len(candidates))[0]
         held_out, predictions = np.empty(0, int), []
         even = np.full(PILOT.n_draws, 1 / PILOT.n_draws)
         for train, test in folds:
@@ -194,9 +214,12 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
                     for pilot in pilots
                 ]
             )
-            if len(held_out := np.append(held_out, test)) >= ENOUGH_HELD_OUT:
+            held_out = np.append(held_out, test)
+            if len(held_out) >= ENOUGH_HELD_OUT:
                 break
         probabilities = np.concatenate(predictions, axis=1)
+        if not self.ensemble:
+            return priors.best_alone(probabilities, codes[held_out], criterion)
         if criterion is None:
             return priors.stacking_weights(probabilities, codes[held_out])
         return priors.best_weights(probabilities, codes[held_out], criterion)
@@ -205,15 +228,19 @@ class SampledClassifier(ClassifierMixin, BaseEstimator):
         self, chains: list[Chain], weights: np.ndarray, counts: np.ndarray, schedule: Schedule
     ) -> None:
         owners = np.repeat(np.arange(len(counts)), counts)
-        self.draws_ = [draw for chain in chains for draw in chain.draws]
-        self.draw_weights_ = (
-            np.repeat(weights[owners] / counts[owners], self.n_draws) / self.n_draws
-        )
         self.traces_ = {
             name: np.array([chain.trace[name] for chain in chains]) for name in chains[0].trace
         }
-        settled = self.traces_["log_likelihood"][:, schedule.burn_in :]
-        self.rhat_ = max(split_rhat(settled[owners == owner]) for owner in set(owners))
+        self.rhat_ = max(
+            split_rhat(self.traces_[name][owners == owner, schedule.burn_in :])
+            for name in ("log_likelihood", "log_density")
+            for owner in set(owners)
+        )
+        shares = weights[owners] / counts[owners]
+        if not self.ensemble:
+            chains, owners, shares = chains[:1], owners[:1], np.ones(1)
+        self.draws_ = [draw for chain in chains for draw in chain.draws]
+        self.draw_weights_ = np.repeat(shares, self.n_draws) / self.n_draws
         divided = np.array([chain.labels.min() < chain.labels.max() for chain in chains])
         shown = (divided + weights[owners]).argmax()
         self.shown_draw_ = int((shown + 1) * self.n_draws - 1)

@@ -75,7 +75,37 @@ def best_weights(probabilities: np.ndarray, codes: np.ndarray, criterion: Criter
     )
 
 
-def derive_prior(X: np.ndarray, start: Partition, shrinkage: float, gate_width: int) -> Prior:
+def best_alone(
+    probabilities: np.ndarray, codes: np.ndarray, criterion: Criterion | None
+) -> np.ndarray:
+    """All weight on one candidate: the most accurate, or the best by the criterion.
+
+    Squared error settles a tie.
+    """
+    truth = np.eye(probabilities.shape[2])[codes]
+    if criterion is None:
+        merits = (probabilities.argmax(axis=2) == codes).mean(axis=1)
+    else:
+        merits = np.array([criterion.of_probabilities(codes, own) for own in probabilities])
+    errors = ((probabilities - truth) ** 2).sum(axis=(1, 2))
+    return np.eye(len(probabilities))[np.lexsort([errors, -merits])[0]]
+
+
+def blind_prior(X: np.ndarray, shrinkage: float, gate_width: int | None) -> Prior:
+    """From each feature's variance over all rows, so the same whatever the chain starts from.
+
+    The experts go by the median feature, because raw features may differ widely in their units.
+    """
+    variances = X.var(axis=0)
+    typical = float(np.median(variances[variances > 0])) if variances.any() else 1.0
+    variances[variances == 0] = typical
+    precision = shrinkage * typical * X.shape[1]
+    return Prior(precision, np.diag(variances[:gate_width]), variances.mean())
+
+
+def derive_prior(
+    X: np.ndarray, start: Partition, shrinkage: float, gate_width: int | None
+) -> Prior:
     """Clusters are expected to look like those of the starting partition, pooled."""
     rows = start.sort(X)
     residuals = rows - start.spread(start.means(rows))

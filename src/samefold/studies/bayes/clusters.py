@@ -10,17 +10,19 @@ from samefold.report.items import Plot, Table
 from samefold.report.results import StudyResults
 from samefold.report.style import new_figure
 
-METHOD = "immldp"
-LISTED_CLUSTERS = 10
+METHOD = "immldp_paper"
+TRACES = {
+    "log_likelihood": "Labels' log-likelihood per row",
+    "log_density": "Inputs' log density per row",
+    "active_clusters": "Clusters",
+}
 
 
 def cluster_accuracy(results: StudyResults) -> Iterator[Table]:
     for dataset, kept in _kept(results):
         sizes = np.bincount(kept["train_cluster"])
         largest = np.argsort(-sizes, kind="stable")
-        listed = {str(cluster + 1): [cluster] for cluster in largest[:LISTED_CLUSTERS]}
-        if len(rest := largest[LISTED_CLUSTERS:]):
-            listed[f"{len(rest)} smaller"] = list(rest)
+        listed = {str(cluster + 1): [cluster] for cluster in largest}
         rows = []
         for name, members in (listed | {"All": list(largest)}).items():
             trained = kept["train_class"][np.isin(kept["train_cluster"], members)]
@@ -39,36 +41,54 @@ def cluster_accuracy(results: StudyResults) -> Iterator[Table]:
 def cluster_summary(results: StudyResults) -> Iterator[Table]:
     rows = []
     for dataset, method in product(results.datasets, results.methods):
-        if "train_cluster" in (kept := results.kept(dataset, method)):
-            counts = pd.crosstab(kept["train_cluster"], kept["train_class"]).to_numpy()
-            purity = 100 * counts.max(axis=1).sum() / counts.sum()
-            measures = [int(kept["active_clusters"]), f"{purity:.0f}", f"{kept['rhat']:.2f}"]
-            rows.append([dataset, results.label(method), *measures])
+        kept = results.kept(dataset, method)
+        if "train_cluster" not in kept or kept["trace_active_clusters"].max() == 1:
+            continue
+        counts = pd.crosstab(kept["train_cluster"], kept["train_class"]).to_numpy()
+        purity = 100 * counts.max(axis=1).sum() / counts.sum()
+        ends = kept["trace_active_clusters"][:, -1]
+        fits = results.scores.query("dataset == @dataset and method == @method")
+        fits = fits[fits["condition"] == results.conditions[0]]
+        rows.append(
+            {
+                "Dataset": dataset,
+                "Method": results.label(method),
+                "Clusters": f"{fits['clusters'].median():g}",
+                "R-hat": f"{fits['r_hat'].median():.2f}",
+                "Chains end with": f"{ends.min():g} to {ends.max():g}",
+                "Purity (%)": f"{purity:.0f}",
+            }
+        )
     if not rows:
         return
-    columns = ["Dataset", "Method", "Active clusters", "Purity (%)", "R-hat"]
     caption = (
-        "Clusters with at least 2% of the training rows, the share of rows that are of their "
-        "cluster's commonest class, and split R-hat; in the first split and condition. "
-        "R-hat well above 1 means that the chains have not mixed. The number of clusters then "
-        "reflects the truncation, and is not an inferred quantity."
+        "In the first condition: the clusters with at least 2% of the training rows, and split "
+        "R-hat, as medians over the splits. Then, for the first split, the range of that count "
+        "over the chains, and the share of rows that are of their cluster's commonest class. Where "
+        "R-hat is above 1.1 the chains have not mixed, and the count may depend on their start."
     )
-    yield Table("cluster_summary", pd.DataFrame(rows, columns=columns), caption)
+    yield Table("cluster_summary", pd.DataFrame(rows), caption)
 
 
 def traces(results: StudyResults) -> Iterator[Plot]:
     for dataset, kept in _kept(results):
-        figure = new_figure()
-        axes = figure.subplots()
-        sweeps = np.arange(1, kept["trace"].shape[1] + 1)
-        for position, truncation in enumerate(np.unique(kept["trace_truncation"])):
-            own = kept["trace"][kept["trace_truncation"] == truncation]
-            lines = axes.plot(sweeps, own.T, f"C{position}-", marker="", linewidth=0.6)
-            lines[0].set_label(str(truncation))
-        axes.set(xlabel="Sweep", ylabel="Log-likelihood per row")
-        figure.legend(title="Clusters\nat most", loc="outside right center")
-        caption = f"The hinge log-likelihood along each chain of iMMLDP on {dataset}, first split."
-        numbers = pd.DataFrame(kept["trace"].T).add_prefix("chain_").assign(sweep=sweeps)
+        figure = new_figure(columns=2, height=2.2)
+        n_chains, n_sweeps = kept["trace_moved"].shape
+        numbers = pd.DataFrame({"sweep": np.arange(1, n_sweeps + 1)})
+        # The inputs' density is first computed when the clusters first move.
+        kept["trace_log_density"][kept["trace_log_density"] == 0] = np.nan
+        panels = figure.subplots(1, len(TRACES), sharex=True)
+        for axes, (name, heading) in zip(panels, TRACES.items(), strict=True):
+            for chain, trace in enumerate(kept[f"trace_{name}"], start=1):
+                axes.plot(numbers["sweep"], trace, "-", marker="", linewidth=0.6)
+                numbers[f"{name}_{chain}"] = trace
+            axes.set(xlabel="Sweep", ylabel=heading)
+        panels[-1].set_ylim(bottom=0)
+        panels[-1].legend([f"Chain {chain + 1}" for chain in range(n_chains)])
+        caption = (
+            f"The chains of iMMLDP on {dataset}, first split and condition. They start from "
+            "different numbers of clusters, and the first one predicts."
+        )
         yield Plot(f"traces_{dataset}", figure, caption, numbers)
 
 

@@ -5,6 +5,21 @@ from typing import Any
 import numpy as np
 
 from samefold.evaluation.fitting import Rows
+from samefold.studies.bayes.lines import best_cuts
+
+
+def r_hat(model: Any, train: Rows, test: Rows) -> float | None:
+    return getattr(model, "rhat_", None)
+
+
+def count_clusters(model: Any, train: Rows, test: Rows) -> int | None:
+    """Count those that hold at least 2% of the training rows."""
+    return getattr(model, "n_active_clusters_", None)
+
+
+def lead_over_best_line(model: Any, train: Rows, test: Rows) -> float:
+    """Return the accuracy less that of the best line for these very test rows."""
+    return float(np.mean(model.predict(test.X) == test.y) - best_cuts(test.data.X, test.y).max())
 
 
 def clusters(model: Any, train: Rows, test: Rows) -> dict[str, np.ndarray] | None:
@@ -16,13 +31,7 @@ def clusters(model: Any, train: Rows, test: Rows) -> dict[str, np.ndarray] | Non
         "train_class": train.y,
         "test_cluster": model.predict_cluster(test.X),
         "test_correct": model.predict(test.X) == test.y,
-        "active_clusters": model.n_active_clusters_,
-        "rhat": model.rhat_,
-        "trace": model.traces_["log_likelihood"],
-        "trace_truncation": np.repeat(
-            [candidate["n_clusters"] for candidate in model.candidates_],
-            [candidate["n_chains"] for candidate in model.candidates_],
-        ),
+        **{f"trace_{name}": trace for name, trace in model.traces_.items()},
     }
 
 

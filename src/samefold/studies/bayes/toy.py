@@ -10,8 +10,9 @@ from matplotlib.axes import Axes
 from samefold.report.items import Plot
 from samefold.report.results import StudyResults
 from samefold.report.style import method_style, new_figure
+from samefold.studies.bayes.lines import DEGREES, best_cut, best_cuts
 
-METHOD = "immldp"
+METHOD = "immldp_paper"
 
 
 def data_and_clusters(results: StudyResults) -> Iterator[Plot]:
@@ -40,12 +41,11 @@ def data_and_clusters(results: StudyResults) -> Iterator[Plot]:
 def projection_angles(results: StudyResults) -> Iterator[Plot]:
     for dataset, kept in _kept_points(results):
         points, classes = kept["test_points"], kept["test_class"]
-        degrees = np.arange(181)
-        curve = 100 * np.array([best_cut(points, classes, angle) for angle in np.radians(degrees)])
+        curve = 100 * best_cuts(points, classes)
         fisher = fisher_angle(kept["train_points"], kept["train_class"])
         figure = new_figure()
         axes = figure.subplots()
-        axes.plot(degrees, curve, "-", color="0.4", marker="", label="One global projection")
+        axes.plot(DEGREES, curve, "-", color="0.4", marker="", label="One global projection")
         marks = {
             "Best angle": (curve.argmax(), curve.max(), "*"),
             "LDA's angle": (np.degrees(fisher), 100 * best_cut(points, classes, fisher), "D"),
@@ -66,15 +66,8 @@ def projection_angles(results: StudyResults) -> Iterator[Plot]:
             "for those very rows, so the curve bounds every global linear method from above. "
             "The paper's bound, on its own data, is 63%."
         )
-        numbers = pd.DataFrame({"degrees": degrees, "accuracy": curve})
+        numbers = pd.DataFrame({"degrees": DEGREES, "accuracy": curve})
         yield Plot(f"projection_angle_{dataset}", figure, caption, numbers)
-
-
-def best_cut(points: np.ndarray, classes: np.ndarray, angle: float) -> float:
-    """The accuracy of the best threshold along one direction, with either class on either side."""
-    ordered = classes[np.argsort(points @ [np.cos(angle), np.sin(angle)])]
-    right = (ordered.sum() + np.cumsum(np.append(0, 1 - 2 * ordered))) / len(ordered)
-    return float(max(right.max(), 1 - right.min()))
 
 
 def fisher_angle(points: np.ndarray, classes: np.ndarray) -> float:
