@@ -17,7 +17,7 @@ from samefold.datasets.readers.labels import settle_labels
 from samefold.datasets.readers.numbers import as_text, cell_text
 from samefold.datasets.readers.options import ReadOptions
 from samefold.datasets.readers.pixels import settle_images
-from samefold.datasets.readers.table import Table, read_table
+from samefold.datasets.readers.table import Table, find_column, read_table
 from samefold.errors import InputError
 from samefold.settings.data import DatasetSettings
 
@@ -68,7 +68,7 @@ def read_rows(X: Any, y: Any, options: ReadOptions, groups: Any = None) -> Datas
     labels = np.full(n_rows, "", object) if unlabelled else _as_column(y, "y", X)
 
     has_categories = options.like and options.like.categories
-    roles = options.drop or options.keep or options.categorical or options.groups
+    roles = options.drop or options.categorical or options.groups
     has_time_column = options.order not in (None, ROWS, NONE)
     names_columns = roles or has_time_column or options.missing or has_categories
     if isinstance(X, pd.DataFrame):
@@ -78,7 +78,10 @@ def read_rows(X: Any, y: Any, options: ReadOptions, groups: Any = None) -> Datas
             raise InputError("a sparse matrix has no categories, and no columns to name")
         dataset = Dataset(sparse.csr_array(X, copy=True), labels, label_name="y")
         dataset.X.sum_duplicates()
-    elif X.ndim == 2 and (names_columns or X.dtype.kind not in "biufc"):
+        names = [str(position) for position in range(X.shape[1])] if options.keep else []
+        kept = [int(find_column(column, names, "keep")) for column in options.keep]
+        dataset = replace(dataset, vouched=tuple(kept))
+    elif X.ndim == 2 and (names_columns or options.keep or X.dtype.kind not in "biufc"):
         dataset = _read_frame(pd.DataFrame(X), labels, options, named=False)
     elif X.dtype.kind in "biufc":
         image_shape = X.shape[1:] if X.ndim > 2 else None
