@@ -62,7 +62,7 @@ def test_copies_stay_on_one_side_of_outer_and_inner_folds(form, n_distinct, spli
 
 def test_many_groups_give_stratified_folds():
     y = np.repeat([0, 1, 2], [1500, 480, 20])
-    data = Dataset(np.zeros((2000, 1)), y, groups=(np.arange(2000) // 2).astype(str))
+    data = Dataset(np.zeros((2000, 1)), y, groups=np.arange(2000) // 2)
     for made in make_splits(data, {"folds": 5}, 3):
         assert np.bincount(y[made.test]).tolist() == [300, 96, 4]
 
@@ -189,10 +189,18 @@ def test_in_python():
     assert len(samefold.compare(X, SUBJECTS_CLASS, ["lda"], keep=[4], jobs=1).scores) == 10
 
 
+def test_a_sparse_column_can_be_vouched_for_in_python():
+    y = np.arange(100) % 2
+    X = sparse.csr_array(np.column_stack([noise(100)[0], y]))
+    for keep, columns in (([], ["4"]), ([4], [])):
+        results = samefold.compare(X, y, ["knn"], keep=keep, split=2, jobs=1)
+        assert [d["column"] for d in results.doubts if d["kind"] == "give_away"] == columns
+
+
 def test_in_the_workflow(project):
     X, y = drifting()
     frame = pd.DataFrame(X, columns=list("pqrst")).assign(label=y)
-    pd.concat([frame, frame[:30]]).to_csv(project.folder / "drift.csv", index=False)
+    pd.concat([frame, frame[1:31]]).to_csv(project.folder / "drift.csv", index=False)
     frame[:150].assign(who=SUBJECT, label=SUBJECTS_CLASS).to_csv(
         project.folder / "who.csv", index=False
     )
@@ -210,5 +218,5 @@ def test_in_the_workflow(project):
     results = samefold.load_results(project.folder / "results" / "drift")
     assert results.doubts[0]["kind"] == "order"
     groups = results.groups("drift")
-    assert groups[300:].tolist() == groups[:30].tolist()
+    assert groups[300:].tolist() == groups[1:31].tolist()
     assert "30 rows repeat" in (project.folder / "results/drift/index.html").read_text()

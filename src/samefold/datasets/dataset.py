@@ -26,7 +26,7 @@ class Dataset:
     categories: dict[int, tuple[str, ...]] = field(default_factory=dict)  # X holds positions
     image_shape: tuple[int, ...] | None = None  # (h, w) or (h, w, 3), with pixels in [0, 1]
     column_major: bool = False  # rows may be square images, flattened as MATLAB does it
-    groups: np.ndarray | None = None  # as text
+    groups: np.ndarray | None = None  # as text; as numbers once copies of rows have joined them
     extras: dict[str, np.ndarray] = field(default_factory=dict)  # text columns, such as a split's
     label_name: str = ""
     notes: tuple[str, ...] = ()  # how the file was read, and what was left out

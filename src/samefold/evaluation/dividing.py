@@ -32,7 +32,7 @@ def divide(
     n_copies = count_copies(copies)
     grouped = replace(dataset, order=_order_for(dataset, split))
     if n_copies:
-        grouped = replace(grouped, groups=join_groups(dataset, copies).astype(str))
+        grouped = replace(grouped, groups=join_groups(dataset, copies))
 
     if callable(split) or isinstance(split, Fixed):  # the user's splits stand
         splits = split(dataset) if callable(split) else make_splits(dataset, split, seed)

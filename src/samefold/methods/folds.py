@@ -48,7 +48,9 @@ def class_sizes(y: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
 
 def kfold(y: np.ndarray, folds: int, seed: int, groups: np.ndarray | None = None) -> list[Fold]:
     y = _by_appearance(y)
-    if groups is not None and len(np.unique(groups)) > MANY_GROUPS:
+    # Copies of rows make thousands of numbered groups. A user's are named, and keep their folds.
+    is_numbered = groups is not None and np.asarray(groups).dtype.kind == "i"
+    if groups is not None and is_numbered and len(np.unique(groups)) > MANY_GROUPS:
         fold_of_row = _deal_groups(y, _by_appearance(groups), folds, seed)
         return [_divide(fold_of_row != fold) for fold in range(folds)]
     if groups is not None:
