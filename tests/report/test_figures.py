@@ -28,13 +28,24 @@ def drawn(study):
     "options",
     [
         {"skills": {"a": 0.9, "my own method, with attention": 0.8}, "metric": "balanced_accuracy"},
-        {"skills": FIFTEEN, "classes": [f"person {i}" for i in range(40)], "noise": NOISE},
-        {"skills": FIFTEEN, "datasets": [f"dataset-{i}" for i in range(20)], "split": {"folds": 2}},
+        {
+            "skills": FIFTEEN,
+            "classes": [f"person {i}" for i in range(40)],
+            "noise": NOISE,
+            "split": {"folds": 2},
+        },
+        {
+            "skills": FIFTEEN,
+            "datasets": [f"dataset-{i}" for i in range(20)],
+            "split": {"folds": 2},
+            "n_rows": 40,
+        },
         {
             "skills": {"a rather long name, with a suffix": 0.9, "b": 0.8},
             "datasets": ["first", "a dataset with a long name", "third"],
             "classes": [f"a long class name {i}" for i in range(7)],
             "views": ["all", "fourier", ["fourier", "profile", "karhunen"], "pixel"],
+            "layout": "lncs",
         },
     ],
     ids=["2 methods", "40 classes", "20 datasets", "long names"],
@@ -60,8 +71,10 @@ def test_no_text_overlaps_or_is_cut_off(make_study, monkeypatch, options):
             pairs = combinations(upright, 2)
             faults.extend((file.stem, a, b) for a, b in pairs if boxes[a].overlaps(boxes[b]))
             assert len(boxes) > 4
-            assert figure.get_figwidth() in (3.4, 7.0)
-            assert figure.get_figheight() < 9
+            is_lncs = "layout" in options
+            assert round(figure.get_figwidth(), 1) in (3.4, 4.8 if is_lncs else 7.0)
+            assert figure.get_figheight() < (7 if is_lncs else 9)
+            assert file.stem != "critical_difference" or figure.get_figwidth() < 3.5
 
     monkeypatch.setattr(Text, "draw", record)
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", inspect)
@@ -133,3 +146,34 @@ def test_confusion_counts_and_a_users_style(make_study, monkeypatch, tmp_path):
     right = sum(int(row["count"]) for row in counts if row["true"] == row["predicted"])
     accuracy = np.mean([float(row["accuracy"]) for row in study.rows("scores.csv")])
     assert right / 800 == pytest.approx(accuracy)
+
+
+def test_only_changed_figures_are_drawn_again(make_study, monkeypatch, tmp_path):
+    figures = {"scores": writing.score_plots, "confusion": writing.confusion_plots}
+    monkeypatch.setattr(writing, "STANDARD_FIGURES", figures)
+    saved = []
+
+    def save(figure, file, **keywords):
+        saved.append(file.stem)
+        file.write_text("a picture")
+
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", save)
+    folders = [tmp_path / "none"]
+
+    def redrawn(skills, styles=(), **options):
+        saved.clear()
+        results = make_study(skills, split={"folds": 2}, **options).analysis().results
+        folders.append(tmp_path / str(len(folders)))
+        writing.write_figures(results, folders[-1], {}, [STYLE, *styles], folders[-2])
+        assert len(list(folders[-1].glob("[!.]*"))) == 6
+        return set(saved)
+
+    two, three = {"a": 0.9, "b": 0.8}, {"a": 0.9, "b": 0.8, "c": 0.6}
+    assert redrawn(two) == {"scores", "confusion"}
+    assert redrawn(two, title="Another title") == set()
+    assert redrawn(three) == {"scores"}
+    (folders[-1] / "confusion.pdf").write_text("edited")
+    assert redrawn(three) == {"confusion"}
+    assert redrawn(three, layout="ieee") == {"scores", "confusion"}
+    (style := tmp_path / "mine.mplstyle").write_text("font.size: 7")
+    assert redrawn(three, [style], layout="ieee") == {"scores", "confusion"}

@@ -50,6 +50,7 @@ DIFFERENCE_COLUMNS = [
     "p",
 ]
 SCREEN_DPI = 130
+METRIC_OF_FIGURE = {"roc": "roc_auc", "precision_recall": "pr_auc", "calibration": "brier"}
 
 
 def load_results(folder: Path | str) -> "Results":
@@ -131,19 +132,21 @@ class Results(StudyResults):
 
     def figure(self, name: str = "scores") -> "Figure":
         """Return a figure of the page, as a matplotlib Figure."""
+        from samefold.report.figures.drawing import Drawing
         from samefold.report.figures.saving import finish_figure
         from samefold.report.figures.writing import STANDARD_FIGURES, styled
 
-        analysis = self._analysis_with("roc_auc" if name == "roc" else "accuracy")
-        with styled([STYLE]):
+        rankings = Rankings(self._analysis_with(METRIC_OF_FIGURE.get(name, "accuracy")))
+        with styled([STYLE], self.study.settings.layout):
             drawers = [draw for stems, draw in STANDARD_FIGURES.items() if name.startswith(stems)]
-            items = [item for draw in drawers for item in draw(analysis)] or self._own_items()
-            plots = {item.name: item for item in items if isinstance(item, Plot)}
+            items = [item for draw in drawers for item in draw(rankings)] or self._own_items()
+            plots = {item.name: item for item in items if isinstance(item, Drawing | Plot)}
             if name not in plots:
                 stems = [stem for stems in STANDARD_FIGURES for stem in stems]
                 hint = suggest(name, plots or set(stems) - {name})
                 raise InputError(f"This study has no figure '{name}'. {hint}")
-            figure = plots[name].figure
+            plot = plots[name]
+            figure = plot.draw() if isinstance(plot, Drawing) else plot.figure
             finish_figure(figure)
             picture = io.BytesIO()
             figure.savefig(picture, format="png", dpi=SCREEN_DPI)

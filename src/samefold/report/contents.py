@@ -27,6 +27,7 @@ class PlotEntry(BaseModel):
     key: dict[str, str]  # text that no font could draw, and what stands for it
     inches: tuple[float, float]
     numbers: bool  # whether a CSV file lies beside it
+    fingerprint: str = ""  # of what a standard figure shows, and of its files
 
 
 class FigureError(BaseModel):

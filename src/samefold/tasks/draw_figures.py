@@ -10,5 +10,5 @@ from samefold.settings.base import Code
 def draw_figures(folder: Path, figures: list[Code], styles: list[Path]) -> Outcome:
     own = {function.path: function.load() for function in figures}
     with publishing(folder, "draw_figures") as staging:
-        write_figures(StudyResults(folder), staging / "figures", own, styles)
+        write_figures(StudyResults(folder), staging / "figures", own, styles, folder / "figures")
     return Outcome(files=published(folder, "draw_figures"))

@@ -1,45 +1,54 @@
 """Score against time."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
+from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator
 
-from samefold.report.figures.layout import add_legend, legend_shape, point_style
-from samefold.report.items import Plot
-from samefold.report.statistics.analysis import Analysis
-from samefold.report.statistics.ranking import Ranking
-from samefold.report.style import new_figure
+from samefold.report.figures.drawing import MOST_IN_ONE_COLUMN, Drawing, Look, point_looks
+from samefold.report.figures.sheet import Sheet
+from samefold.report.rankings import Rankings
 
-HEADINGS = {"train_seconds": "Tuning and fitting (s)", "predict_seconds": "Prediction (s)"}
+TITLES = {"train_seconds": "Tuning and fitting", "predict_seconds": "Prediction"}
 
 
-def time_plot(analysis: Analysis) -> Iterator[Plot]:
-    results, metric = analysis.results, analysis.metric
-    means = Ranking(analysis, metric, analysis.whole).means
-    means = {m: mean for m, mean in means.items() if not results.study.methods[m].predictions}
-    if not means:
+def time_plot(rankings: Rankings) -> Iterator[Drawing]:
+    results, metric, means = rankings.results, rankings.main, rankings.overall.means
+    timings = results.timings
+    methods = [method for method in means if method in set(timings["method"])]
+    if not methods:
         return
-    methods, timings = list(means), results.timings
     timings = timings.assign(train_seconds=timings["tune_seconds"] + timings["fit_seconds"])
-    medians = timings.groupby(["method", "dataset"])[list(HEADINGS)].median()
+    medians = timings.groupby(["method", "dataset"])[list(TITLES)].median()
     numbers = medians.groupby("method").mean().loc[methods].clip(lower=1e-7)
-    numbers[metric.name] = [metric.scale * mean for mean in means.values()]
-
-    n_columns, legend_height = legend_shape(results, methods, wide=True)
-    figure = new_figure(2, 2.1 + legend_height)
-    for axes, column in zip(figure.subplots(1, 2, sharey=True), HEADINGS, strict=True):
-        for method, row in numbers.iterrows():
-            axes.plot(row[column], row[metric.name], markersize=6, **point_style(results, method))
-        low, high = numbers[column].min() / 2, numbers[column].max() * 2
-        axes.set(xscale="log", xlim=(low, high), xlabel=HEADINGS[column])
-        steps = (1, 2, 5) if np.log10(high / low) < 2 else (1,)
-        axes.xaxis.set(major_locator=LogLocator(subs=steps), minor_locator=NullLocator())
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.margins(y=0.1)
-        axes.grid()
-    figure.axes[0].set_ylabel(metric.heading)
-    add_legend(figure, results, methods, n_columns, lines=False)
+    numbers[metric.name] = [metric.scale * means[method] for method in methods]
     pooled = ", averaged over datasets" if len(results.datasets) > 1 else ""
     caption = f"Mean {metric.label} against the median wall time per split{pooled}."
-    yield Plot("accuracy_against_time", figure, caption, numbers.reset_index())
+    draw = partial(_draw, numbers.to_numpy(), point_looks(rankings, methods), metric.heading)
+    yield Drawing("accuracy_against_time", draw, caption, numbers.reset_index())
+
+
+def _draw(points: np.ndarray, looks: dict[str, Look], heading: str) -> Figure:
+    """`points` has a row for each method: its two times and its score."""
+    sheet = Sheet(list(TITLES.values()), wide=len(looks) > MOST_IN_ONE_COLUMN)
+    for axes, seconds in zip(sheet.panels, points.T, strict=False):
+        for x, y, look in zip(seconds, points[:, -1], looks.values(), strict=True):
+            axes.plot(x, y, markersize=5.5, **look.style)
+        low, high = seconds.min() / 2, seconds.max() * 2
+        axes.set(xscale="log", xlim=(low, high), ymargin=0.1)
+        steps = (1, 2, 5) if np.log10(high / low) < 2 else (1,)
+        axes.xaxis.set(
+            major_locator=LogLocator(subs=steps, numticks=9), minor_locator=NullLocator()
+        )
+        axes.xaxis.set_major_formatter(_plain)
+        axes.grid()
+    sheet.share_tick_labels()
+    sheet.add_legend(looks.values())
+    sheet.finish("Wall time (s)", heading, height=1.4)
+    return sheet.figure
+
+
+def _plain(seconds: float, position: float) -> str:
+    return np.format_float_positional(seconds, precision=9, trim="-")
