@@ -1,5 +1,6 @@
 """numba's compiler, caching outside the installation."""
 
+import os
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +13,6 @@ from numba.core.registry import cpu_target
 from platformdirs import user_cache_dir
 
 from samefold.hashing import digest
-from samefold.ownership import HIDDEN
 
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -38,8 +38,8 @@ def _cache_folder(chosen: str) -> str:
     """Each kind of processor has its own: two nodes that compile at once could swap their code."""
     processor = digest(cpu_target.target_context.codegen().magic_tuple())[:12]
     places = [Path(chosen or user_cache_dir("samefold"))]
-    if Path(HIDDEN).is_dir():  # a run's own folder serves nodes whose home is read-only
-        places.append(Path(HIDDEN, "numba").absolute())
+    if spare := os.environ.get("SAMEFOLD_SPARE_CACHE"):  # a run offers its own folder
+        places.append(Path(spare))
     for place in places:
         with suppress(OSError):
             (place / processor).mkdir(parents=True, exist_ok=True)

@@ -47,7 +47,7 @@ def load_sources(
         if key in ("test", "label_file") and len(files) + len(names) > 1:
             raise InputError(f"`{key}` belongs to one dataset. For several, write a study file.")
 
-    sources = []
+    sources: list[Source] = []
     for file in files:
         name = _free_name(file, taken=[*names, *(source.name for source in sources)])
         sources.append(_load_file(name, file, given, out))

@@ -89,7 +89,7 @@ class Closing:
             if not self._errors:
                 lines.append(self.reported.get("", "The run was stopped."))
             what = ", ".join(self._unfinished) or "the run"
-            log = max(SNAKEMAKE_LOGS.absolute().glob("*.log"), default="none")
+            log = max(map(str, SNAKEMAKE_LOGS.absolute().glob("*.log")), default="none")
             if shutil.disk_usage(".").free < 2**24:
                 lines.append("The disk is full.")
             lines.append(f"Not finished: {what}. The same command goes on from here. Log: {log}")

@@ -1,5 +1,6 @@
 """Planning a run, which only reads, and starting it."""
 
+import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -68,6 +69,7 @@ def require_sources(plan: Plan, files: list[str], has_rule: Callable[[str], bool
 def start_run(plan: Plan) -> None:
     lock_folder()
     remember_outlines()
+    os.environ["SAMEFOLD_SPARE_CACHE"] = str(Path(HIDDEN, "numba").absolute())
     adopt(RESULTS)
     for job in plan.of_rule("merge_scores"):
         note_stored_work(RESULTS / job.key, plan.stored_work(job.input_files))
