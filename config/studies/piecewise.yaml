@@ -215,13 +215,7 @@ studies:
       The paper proposes sparse codes as features, and reports no experiment with them. These are
       the CNN study's images, with one seed, and with our variants of both approaches.
     datasets: [fairface]
-    methods:
-      - sparse_hybrid_svm_paper
-      - sparse_hybrid_svm
-      - plain_hybrid_svm
-      - cnn
-      - cnn_hybrid_svm
-      - rbf_svm
+    methods: [sparse_hybrid_svm_paper, sparse_hybrid_svm, cnn, cnn_hybrid_svm, rbf_svm]
     duplicates: apart
     split: {kind: fixed, column: part}
     reference: sparse_hybrid_svm_paper
@@ -232,7 +226,3 @@ studies:
         method: sparse_hybrid_svm_paper
         variant: sparse_hybrid_svm
         beats: rbf_svm
-      - text: Preserving sparse reconstruction gives better features than a plain dictionary
-        method: sparse_hybrid_svm
-        beats: plain_hybrid_svm
-        ours: true
