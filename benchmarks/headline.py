@@ -1,4 +1,4 @@
-"""A tuned RBF SVM on five tables: Samefold from no results to its page, against three peers.
+"""A tuned RBF SVM on several tables: Samefold from no results to its page, against three peers.
 
 All get the same splits, inner folds, preprocessing, grid and cores. Needs Linux.
 """
@@ -21,14 +21,13 @@ import psutil
 from common import downloaded, keel_table, print_table
 
 from samefold.evaluation.splits import make_inner_folds, make_splits, seed_of
-from samefold.planning.conditions import conditions_of
-from samefold.planning.fit_jobs import plan_cell
-from samefold.planning.plan import Plan
-from samefold.settings.loading import load_configuration, workflow_folder
+from samefold.settings.conditions import Seeds
+from samefold.settings.loading import load_configuration
 
 GROUPS = {
-    "headline": ["vehicle", "segment", "splice", "twonorm", "optdigits"],
-    "others": ["banana", "chess", "ring", "satimage", "texture"],  # not used to develop the solver
+    "wide": ["splice", "optdigits", "spambase"],
+    "narrow": ["vowel", "penbased", "segment", "led7digit"],  # with many classes
+    "small": ["wine", "sonar", "bupa", "saheart", "hayes-roth"],
 }
 PEERS = {
     "sklearn": "GridSearchCV",
@@ -72,6 +71,7 @@ def write_study(file: Path, names: list[str], n_splits: int) -> None:
     source = {"download": "keel", "loader": "samefold.datasets.sources.keel.load"}
     split = {"kind": "holdout", "train": 0.5, "repeats": n_splits}
     study = {"datasets": names, "methods": ["rbf_svm"], "split": split}
+    study["duplicates"] = "apart"  # the peers' folds ignore copies
     datasets = {name: source | {"params": {"name": name}} for name in names}
     file.write_text(
         json.dumps({"run": ["speed"], "datasets": datasets, "studies": {"speed": study}})
@@ -80,18 +80,13 @@ def write_study(file: Path, names: list[str], n_splits: int) -> None:
 
 def export_tasks(study_file: Path, folder: Path) -> list[str]:
     """Write the study's tables, folds and grid for the peers, whose clock starts after this."""
-    plan = Plan(load_configuration([study_file]))
-    settings = plan.configuration.settings
+    settings = load_configuration([study_file]).settings
     study = settings.studies["speed"]
     for name in study.datasets:
-        data, seed = keel_table(name), plan_cell(plan, study, name, conditions_of(study)[0]).seed
+        data, seed = keel_table(name), Seeds(settings.seed, name).split
         splits = [
-            (
-                s.train,
-                s.test,
-                make_inner_folds(data.take(s.train), dict(study.inner), seed_of(seed, s)),
-            )
-            for s in make_splits(data, dict(study.split), seed)
+            (s.train, s.test, make_inner_folds(data.take(s.train), study.inner, seed_of(seed, s)))
+            for s in make_splits(data, study.split, seed)
         ]
         task = {"X": data.X, "y": data.class_codes(), "categorical": list(data.categories)}
         task |= {"splits": splits, "grid": settings.methods["rbf_svm"].grid}
@@ -100,8 +95,7 @@ def export_tasks(study_file: Path, folder: Path) -> list[str]:
 
 
 def run_samefold(study_file: Path, folder: Path, jobs: str, numba_cache: Path) -> Outcome:
-    command = [Path(sys.executable).with_name("snakemake"), "-j", jobs]
-    command += ["-s", workflow_folder() / "Snakefile", "--configfile", study_file]
+    command = [sys.executable, "-m", "samefold", "run", study_file, "-j", jobs]
     mirror = downloaded("keel").parent
     cost = measure(command, folder, NUMBA_CACHE_DIR=numba_cache, SAMEFOLD_MIRROR=mirror)
     scores = pd.read_csv(folder / "results" / "speed" / "scores.csv")
@@ -169,7 +163,7 @@ def main() -> None:
     add = parser.add_argument
     add("--peer-python", type=Path, default=Path(sys.executable), help="has envs/benchmark.txt")
     add("--peers", nargs="*", choices=list(PEERS), default=list(PEERS))
-    add("--sets", nargs="+", default=list(GROUPS), help="headline, others, or KEEL tables as a,b,c")
+    add("--sets", nargs="+", default=list(GROUPS), help="wide, narrow, small, or KEEL tables as a,b,c")
     add("--splits", type=int, default=10)
     add("--cores", type=int, default=2)
     options = parser.parse_args()

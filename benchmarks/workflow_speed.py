@@ -1,5 +1,6 @@
-"""Wall times of the commands, and how the workflow's overhead grows with the number of fits."""
+"""Wall times of the commands."""
 
+import argparse
 import json
 import subprocess
 import sys
@@ -49,35 +50,33 @@ def seconds(folder: Path, *arguments: object, runs: int = 1) -> str:
     return f"{min(times):.2f}"
 
 
-def commands(folder: Path) -> Iterator[tuple[str, ...]]:
-    yield "`samefold --help`", seconds(folder, "-m", "samefold", "--help", runs=3), ""
-    for rows, repeats in ((1_000, 2), (10_000, 1)):
+def commands(folder: Path, sizes: list[int]) -> Iterator[tuple[str, ...]]:
+    def samefold(*arguments: object, runs: int = 1) -> str:
+        return seconds(folder, "-m", "samefold", *arguments, runs=runs)
+
+    yield "`samefold --help`", samefold("--help", runs=3), ""
+    for rows in sizes:
         X, y = make_classification(rows, 20, n_informative=8, n_classes=3, random_state=rows)
         file, size = f"table{rows}.csv", f"{rows:,} × 20"
         pd.DataFrame(X).add_prefix("x").assign(label=y).to_csv(folder / file, index=False)
+        compare = ["compare", file, "--methods", "lda,logistic,knn,linear_svm,rbf_svm"]
+        script = seconds(folder, "-c", SCRIPT, file, 2 if rows <= 5_000 else 1)
+        yield f"`inspect`, {size}", samefold("inspect", file, runs=3), ""
+        yield f"`compare` with five baselines, {size}", samefold(*compare), script
+        yield f"The same again, {size}", samefold(*compare), ""
         model = f"results/table{rows}/models/table{rows}.samefold"
-        yield f"`inspect`, {size}", seconds(folder, "-m", "samefold", "inspect", file, runs=3), ""
-        ours = seconds(folder, "-m", "samefold", "compare", file)
-        yield f"`compare`, {size}", ours, seconds(folder, "-c", SCRIPT, file, repeats)
-        yield f"`compare` again, {size}", seconds(folder, "-m", "samefold", "compare", file), ""
-        yield f"`predict`, {size}", seconds(folder, "-m", "samefold", "predict", model, file), ""
+        yield f"`predict`, {size}", samefold("predict", model, file), ""
+        yield f"`compare` with its defaults, {size}", samefold("compare", file, "--out", "all"), ""
 
-
-def overhead(folder: Path) -> Iterator[tuple[str, ...]]:
-    for repeats in (20, 200):
-        name = f"repeats{repeats}"
-        study = {
-            "datasets": ["blobs"],
-            "methods": ["fld4"],
-            "split": {"folds": 10, "repeats": repeats},
-        }
-        datasets = {"blobs": {"loader": "samefold.datasets.sources.blobs.generate"}}
-        (folder / "s.yaml").write_text(json.dumps({"datasets": datasets, "studies": {name: study}}))
-        first, again = (seconds(folder, "-m", "samefold", "run", "s.yaml") for _ in range(2))
-        yield f"{10 * repeats:,}", str(repeats), first, again
+    study = {"studies": {"trivial": {"datasets": "iris", "methods": "lda"}}}
+    (folder / "trivial.yaml").write_text(json.dumps(study))
+    for title in ("A trivial study", "The same again"):
+        yield title, samefold("run", "trivial.yaml", "--out", "trivial"), ""
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, nargs="+", default=[1_000, 10_000])
     with TemporaryDirectory() as scratch:
-        print_table(["Command", "Seconds", "A scikit-learn script"], commands(Path(scratch)))
-        print_table(["Trivial fits", "Jobs", "Seconds", "Rerun"], overhead(Path(scratch)))
+        measured = commands(Path(scratch), parser.parse_args().rows)
+        print_table(["Command", "Seconds", "A scikit-learn script"], measured)
