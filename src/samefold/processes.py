@@ -57,6 +57,10 @@ def adopt_orphans() -> None:
 
 
 def descendants() -> list[psutil.Process]:
+    try:  # this is far quicker than the search of all processes, which most jobs can do without
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return []
     return psutil.Process().children(recursive=True)
 
 

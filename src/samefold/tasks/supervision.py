@@ -72,8 +72,9 @@ class Supervisor:
                     print(f"Repeat {split.repeat}, fold {split.fold}: {record.message}", flush=True)
                     break
         finally:
-            kill_all(self._family())
+            child.kill()
             child.join()
+            kill_all(self._family())
             _cap_log()
         return records
 
