@@ -22,3 +22,17 @@ def problem():
         return X[:n], y[:n], X[n:]
 
     return make
+
+
+@pytest.fixture
+def clouds():
+    """Like `problem`, for many classes of two to six rows."""
+
+    def make(n_classes, width=5):
+        rng = np.random.default_rng(0)
+        centres = rng.normal(0, 3, (n_classes, width))
+        y = rng.permutation(np.repeat(np.arange(n_classes), rng.integers(2, 7, n_classes)))
+        X, X_test = centres[y] + rng.normal(size=(2, len(y), width))
+        return X, y, X_test
+
+    return make

@@ -5,7 +5,7 @@ from scipy.stats import spearmanr
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
-from samefold.methods.baselines import one_versus_one, rbf_svm, smo, working_sets
+from samefold.methods.baselines import one_versus_one, smo, voting, working_sets
 from samefold.methods.baselines.rbf_svm import GaussianSVM
 
 
@@ -25,7 +25,7 @@ def test_margins_are_libsvms(problem, C, gamma_factor):
 
 
 def test_votes_and_support_vectors_are_libsvms(problem, monkeypatch):
-    monkeypatch.setattr(rbf_svm, "BATCH_VALUES", 5000)
+    monkeypatch.setattr(voting, "BATCH_VALUES", 5000)
     X, y, X_test = problem(n_classes=6)
     ours, theirs = GaussianSVM().fit(X, y), libsvm(X, y)
     assert np.mean(ours.predict(X_test) != theirs.predict(X_test)) < 0.005
@@ -56,6 +56,29 @@ def test_scores_of_many_classes_rank_rows_as_scikit_learns(problem):
     X, y, X_test = problem(n_classes=5)
     ours, theirs = (m.decision_function(X_test) for m in (GaussianSVM().fit(X, y), libsvm(X, y)))
     assert min(spearmanr(a, b).statistic for a, b in zip(ours.T, theirs.T, strict=True)) > 0.9995
+
+
+@pytest.mark.parametrize("max_rows", [8000, 200])
+def test_votes_of_many_classes_are_libsvms(clouds, monkeypatch, max_rows):
+    monkeypatch.setattr(one_versus_one, "MAX_KERNEL_ROWS", max_rows)
+    monkeypatch.setattr(one_versus_one, "BLOCK_ROWS", 60)
+    X, y, X_test = clouds(voting.MOST_CLASSES_FOR_TABLES + 6)
+    ours, theirs = GaussianSVM().fit(X, y), libsvm(X, y)
+    assert np.mean(ours.predict(X_test) != theirs.predict(X_test)) < 0.005
+    votes = np.floor(ours.decision_function(X_test))
+    theirs.set_params(decision_function_shape="ovr")
+    assert np.mean(votes != theirs.decision_function(X_test).round()) < 0.02
+
+
+def test_the_ways_for_many_classes_give_the_same_scores(problem, monkeypatch):
+    X, y, X_test = problem(300, n_classes=9)
+    settings = [{"C": C, "class_weight": "balanced"} for C in (1, 10)]
+    expected = GaussianSVM().predict_grid(X, y, X_test, settings, "scores")
+    monkeypatch.setattr(voting, "MOST_CLASSES_FOR_TABLES", 2)
+    monkeypatch.setattr(one_versus_one, "MAX_KERNEL_ROWS", 200)
+    monkeypatch.setattr(one_versus_one, "BLOCK_ROWS", 90)
+    found = GaussianSVM().predict_grid(X, y, X_test, settings, "scores")
+    assert np.mean(abs(np.array(found) - expected) > 1e-4) < 0.002
 
 
 def test_equal_rows_with_different_labels(problem):

@@ -1,6 +1,6 @@
 """Gaussian support vector machines for every pair of classes, along paths of C."""
 
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from samefold.methods.baselines.kernels import Distances, gaussian
 from samefold.methods.baselines.working_sets import solve_in_pieces
 
 MAX_KERNEL_ROWS = 8000  # the distances and one kernel then take 0.5 GB
+BLOCK_ROWS = 512  # small classes are solved together, since each kernel has a fixed cost
 
 Paths = dict[float, list[float]]  # gamma: its values of C, rising
 
@@ -40,30 +41,8 @@ def train(
     if n <= MAX_KERNEL_ROWS:
         fill = _fill_from_whole_kernel
     else:
-        fill = _fill_pair_by_pair if n_classes > 2 else _fill_in_pieces
+        fill = _fill_block_by_block if n_classes > 2 else _fill_in_pieces
     return machines, fill(rows, starts, class_weights, paths, machines)
-
-
-def decisions(kernel: np.ndarray, starts: np.ndarray, machines: Machines) -> np.ndarray:
-    """[test row, C, class]: votes and a fraction. For two classes, the second's margin alone.
-
-    Within a class, the fraction orders rows by their summed margins. Each class has its own band of
-    fractions, so that a tied vote goes to the earlier class, as in libsvm.
-    """
-    found, n_classes = margins(kernel, starts, machines), len(starts) - 1
-    if n_classes == 2:
-        return found[:, :, 1, :1]
-    mean = found.sum(axis=3).astype(float) / n_classes
-    within_band = 0.5 + mean / (3 * (np.abs(mean) + 1))
-    return (found > 0).sum(axis=3) + (np.arange(n_classes)[::-1] + within_band) / n_classes
-
-
-def margins(kernel: np.ndarray, starts: np.ndarray, machines: Machines) -> np.ndarray:
-    """[test row, C, a, b]: above zero where class a beats class b."""
-    weights = machines.weights.reshape(len(machines.weights), -1)
-    pulls = np.stack([kernel[:, s:e] @ weights[s:e] for s, e in pairwise(starts)])
-    pulls = pulls.reshape(*pulls.shape[:2], *machines.weights.shape[1:]).transpose(1, 2, 0, 3)
-    return pulls - pulls.swapaxes(2, 3) + machines.intercepts
 
 
 def _fill_from_whole_kernel(
@@ -86,25 +65,34 @@ def _fill_from_whole_kernel(
     return converged
 
 
-def _fill_pair_by_pair(
+def _fill_block_by_block(
     rows: Matrix,
     starts: np.ndarray,
     class_weights: np.ndarray,
     paths: Paths,
     machines: list[Machines],
 ) -> bool:
-    all_converged = True
-    for a, b in combinations(range(len(starts) - 1), 2):
-        first, second = np.arange(*starts[a : a + 2]), np.arange(*starts[b : b + 2])
-        own_starts = np.cumsum([0, len(first), len(second)])
-        own_rows = rows[np.concatenate([first, second])]
-        solved, converged = train(own_rows, own_starts, class_weights[[a, b]], paths)
+    sizes, all_converged = np.diff(starts), True
+    for first, second in combinations(_blocks(sizes), 2):
+        classes = np.array(first + second)
+        members = np.concatenate([np.arange(*starts[own : own + 2]) for own in classes])
+        own_starts = np.cumsum([0, *sizes[classes]])
+        solved, converged = train(rows[members], own_starts, class_weights[classes], paths)
         all_converged &= converged
-        for whole, pair in zip(machines, solved, strict=True):
-            whole.weights[first, :, b] = pair.weights[: len(first), :, 1]
-            whole.weights[second, :, a] = pair.weights[len(first) :, :, 0]
-            whole.intercepts[:, [a, b], [b, a]] = pair.intercepts[:, [0, 1], [1, 0]]
+        for whole, part in zip(machines, solved, strict=True):
+            whole.weights[members[:, None], :, classes] = part.weights.swapaxes(1, 2)
+            whole.intercepts[:, classes[:, None], classes] = part.intercepts
     return all_converged
+
+
+def _blocks(sizes: np.ndarray) -> list[list[int]]:
+    """At least three runs of classes, each a single class or at most BLOCK_ROWS rows."""
+    blocks = [[0]]
+    for code in range(1, len(sizes)):
+        if sizes[blocks[-1]].sum() + sizes[code] > BLOCK_ROWS:
+            blocks.append([])
+        blocks[-1].append(code)
+    return blocks if len(blocks) > 2 else [[code] for code in range(len(sizes))]
 
 
 def _fill_in_pieces(

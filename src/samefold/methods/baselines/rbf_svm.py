@@ -10,10 +10,9 @@ from samefold.features.matrices import batches
 from samefold.features.parameters import require_positive
 from samefold.methods.baselines.base import PathBaseline, class_weights
 from samefold.methods.baselines.kernels import Distances, Space, gaussian
-from samefold.methods.baselines.one_versus_one import Machines, Paths, decisions, train
+from samefold.methods.baselines.one_versus_one import Machines, Paths, train
+from samefold.methods.baselines.voting import batch_rows, decisions
 from samefold.methods.outputs import Needs, output_from_decisions
-
-BATCH_VALUES = 2**20
 
 
 class GaussianSVM(PathBaseline):
@@ -91,9 +90,9 @@ class GaussianSVM(PathBaseline):
         """For each gamma, `decision_function` as [row, C, column]."""
         X = self._test_data(X)
         to_support, starts = Distances(self.rows_), np.cumsum([0, *self.n_support_])
-        width = max(starts[-1], *(intercepts.size for *_, intercepts in self.solutions_))
+        n_settings = max(len(intercepts) for *_, intercepts in self.solutions_)
         scores: list[list[np.ndarray]] = [[] for _ in self.solutions_]
-        for batch in batches(X.shape[0], BATCH_VALUES // width):
+        for batch in batches(X.shape[0], batch_rows(starts, n_settings)):
             distances = to_support(self.space_.transform(X[batch]))
             kernel = np.empty_like(distances)
             for parts, (gamma, *machines) in zip(scores, self.solutions_, strict=True):
