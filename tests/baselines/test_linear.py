@@ -48,6 +48,13 @@ def test_class_weights_are_scikit_learns(problem, make, shape, class_weight, for
 
 
 @each_model
+@pytest.mark.parametrize("C", [0.01, 30])
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_more_classes_than_a_block(clouds, make, C, class_weight):
+    assert_same_scores(make(C, class_weight), *clouds(newton.BLOCK_PROBLEMS + 6))
+
+
+@each_model
 @pytest.mark.parametrize("load", [load_wine, load_breast_cancer])
 def test_unscaled_columns(make, load):
     X, y = load(return_X_y=True)

@@ -1,7 +1,10 @@
 """Losses of linear models. Scores have a row for each class and a column for each sample."""
 
+from copy import copy
+from typing import Self
+
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 
 class Loss:
@@ -13,6 +16,12 @@ class Loss:
         classes = np.arange(codes.max() + 1) if codes.max() > 1 else np.array([1])
         self.signs = np.where(codes == classes[:, None], 1.0, -1.0)
         self.weights = class_weights[None, codes]
+
+    def part(self, problems: np.ndarray | slice) -> Self:
+        """The loss of some of the problems."""
+        part = copy(self)
+        part.signs, part.weights = self.signs[problems], self.weights[problems]
+        return part
 
     def value(self, scores: np.ndarray) -> np.ndarray:
         """A column, with one value for each problem."""
@@ -55,17 +64,30 @@ class Binomial(Loss):
 
 
 class Multinomial(Loss):
+    """Works in place where it can: with many classes, each pass over the scores is dear."""
+
     coupled = True
+
+    def __init__(self, codes: np.ndarray, class_weights: np.ndarray) -> None:
+        super().__init__(codes, class_weights)
+        self.own_class = codes, np.arange(len(codes))
 
     def value(self, scores: np.ndarray) -> np.ndarray:
         scores = scores - scores.max(axis=0)
-        normalisers = self.weights * np.log(np.exp(scores).sum(axis=0))
-        return np.array([[normalisers.sum() - np.vdot(scores, self.weights * (self.signs > 0))]])
+        own = scores[self.own_class]
+        losses = np.log(np.exp(scores, out=scores).sum(axis=0)) - own
+        return self.weights @ losses[:, None]
 
     def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        chances = softmax(scores, axis=0)
-        slopes = self.weights * (chances - (self.signs > 0))
-        return slopes, self.weights * chances * (1 - chances), np.vstack([chances, self.weights])
+        chances = scores - scores.max(axis=0)
+        np.exp(chances, out=chances)
+        chances /= chances.sum(axis=0)
+        state = np.vstack([chances, self.weights], dtype=np.float32)
+        slopes = self.weights * chances
+        curvatures = np.subtract(1, chances, out=chances)
+        curvatures *= slopes
+        slopes[self.own_class] -= self.weights[0]
+        return slopes, curvatures, state
 
     def curve(self, state: np.ndarray, change: np.ndarray) -> np.ndarray:
         chances, weights = state[:-1], state[-1]
