@@ -163,7 +163,12 @@ def main() -> None:
     add = parser.add_argument
     add("--peer-python", type=Path, default=Path(sys.executable), help="has envs/benchmark.txt")
     add("--peers", nargs="*", choices=list(PEERS), default=list(PEERS))
-    add("--sets", nargs="+", default=list(GROUPS), help="wide, narrow, small, or KEEL tables as a,b,c")
+    add(
+        "--sets",
+        nargs="+",
+        default=list(GROUPS),
+        help="wide, narrow, small, or KEEL tables as a,b,c",
+    )
     add("--splits", type=int, default=10)
     add("--cores", type=int, default=2)
     options = parser.parse_args()

@@ -31,7 +31,7 @@ def run(folder: Path) -> tuple[float, float]:
 
 def measure(n_jobs: int) -> tuple[str, ...]:
     split = {"folds": 10, "repeats": n_jobs // 10}
-    study = {"datasets": "iris", "methods": "majority", "split": split, "splits_per_job": 1}
+    study = {"datasets": "iris_sepals", "methods": "majority", "split": split, "splits_per_job": 1}
     with TemporaryDirectory() as folder:
         Path(folder, "study.yaml").write_text(json.dumps({"studies": {"s": study}}))
         wall, own = run(Path(folder))

@@ -68,7 +68,7 @@ def commands(folder: Path, sizes: list[int]) -> Iterator[tuple[str, ...]]:
         yield f"`predict`, {size}", samefold("predict", model, file), ""
         yield f"`compare` with its defaults, {size}", samefold("compare", file, "--out", "all"), ""
 
-    study = {"studies": {"trivial": {"datasets": "iris", "methods": "lda"}}}
+    study = {"studies": {"trivial": {"datasets": "iris_sepals", "methods": "lda"}}}
     (folder / "trivial.yaml").write_text(json.dumps(study))
     for title in ("A trivial study", "The same again"):
         yield title, samefold("run", "trivial.yaml", "--out", "trivial"), ""
