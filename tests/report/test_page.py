@@ -1,6 +1,8 @@
 import html
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
 from urllib.parse import unquote
@@ -102,6 +104,52 @@ def test_saved_models_are_listed(make_study):
     page = study.page()
     for expected in ('href="s/models/d.skops"', "--trust mine.A", "Not saved: no candidate"):
         assert expected in page
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    monkeypatch.setattr(writing, "STANDARD_FIGURES", {})
+
+
+@pytest.mark.usefixtures("no_figures")
+def test_studies_are_grouped_by_paper_and_each_has_a_picture(make_study):
+    skills = {method: 0.99 - i / 8 for i, method in enumerate("abcdef")}
+    for name, paper in {"s1": "First paper", "s2": "Second paper", "s3": "First paper"}.items():
+        study = make_study(skills, name=name, paper=paper, reference="f", split={"folds": 2})
+        page = study.page()
+    opening = page[page.index("<h1>") : page.index('id="details"')]
+    found = re.findall(r'class="paper">(.*?)<|href="(s\d)/index', opening)
+    assert ["".join(pair) for pair in found] == ["First paper", "s1", "s3", "Second paper", "s2"]
+    assert re.findall(r'class="name.*?>(.*?)<', opening) == [*"abcf"] * 3
+    ids = re.findall(r' id="(.*?)"', page)
+    assert len(ids) == len(set(ids))
+    for text in (page, study.read("index.html")):
+        assert all(f'id="{anchor}"' in text for anchor in re.findall(r'href="#(.*?)"', text))
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+@pytest.mark.usefixtures("no_figures")
+def test_a_heading_sorts_its_table(make_study, tmp_path):
+    def fail(record, dataset, condition, method):
+        record.status = "failed" if method == "broken" else "ok"
+
+    study = make_study({"broken": 0.9, "low": 0.08, "all": 1, "most": 0.9}, change=fail)
+    study.page()
+    clicks = """<script type="module">
+    const table = document.querySelector("table.numbers"), orders = [];
+    for (const column of [1, 1, 0]) {
+      table.querySelectorAll("th button")[column].click();
+      orders.push([...table.tBodies[0].rows].map((row) => row.cells[0].textContent).join(" "));
+    }
+    document.title = orders.join("; ");
+    </script>"""
+    (page := tmp_path / "page.html").write_text(study.read("index.html") + clicks)
+    flags = ["--headless", "--disable-gpu", "--disable-background-networking", "--no-first-run"]
+    flags += ["--disable-component-update", f"--user-data-dir={tmp_path / 'browser'}"]
+    flags += ["--no-sandbox"] if os.geteuid() == 0 else []
+    command = ["chromium", *flags, "--dump-dom", page.as_uri()]
+    shown = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
+    assert "<title>all most low broken; low most all broken; all broken low most<" in shown
 
 
 def test_unfinished_studies_alone(tmp_path):

@@ -7,20 +7,17 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import version
 from math import isfinite
-from platform import python_version
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from samefold import __version__
 from samefold.datasets.dataset import Dataset
 from samefold.doubts.doubt import copies_note
 from samefold.errors import InputError
 from samefold.evaluation.division import Division
 from samefold.evaluation.influence import Evidence, Population, evidence_of, is_pooled
+from samefold.evaluation.libraries import library_versions
 from samefold.evaluation.own_metrics import Finder, function_key, load_metric
 from samefold.evaluation.predictions import MissingOutput, join_predictions
 from samefold.evaluation.records import NO_LABEL, Record, error_text, pack_arrays
@@ -40,7 +37,6 @@ from samefold.settings.metrics import FIT_COLUMNS, RESERVED_COLUMNS, Declaration
 from samefold.settings.studies import StudySettings
 
 STAGES = ("tune", "fit", "predict")
-LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "snakemake")
 DECIMALS = 10
 LACKS_CLASS = "the test rows lack a class"
 CsvRow = dict[str, object]
@@ -128,7 +124,7 @@ def score_study(
         "datasets": datasets,
         "metrics": names + from_models,
         "own_metrics": dict.fromkeys(from_models, Declaration()) | description.own_metrics,
-        "versions": _versions(fits),
+        "versions": library_versions(description),
         "failures": [_failure(fit) for fit in fits if fit.record.status != "ok"],
         "unscored": _unscored(fits, pooled=is_pooled(kind, max(f.record.n_test for f in fits))),
         "doubts": [doubt for name in datasets for doubt in data[name].division.doubts],
@@ -235,17 +231,6 @@ class Scorer:
                 fit.problems[settings.name] = f"its value '{name}' needs another name"
             else:
                 fit.scores[name] = round(value, DECIMALS)
-
-
-def _versions(fits: list[ScoredFit]) -> dict[str, str]:
-    loaded = {name: found for fit in fits for name, found in fit.record.libraries.items()}
-    ours = {"samefold": __version__, "python": python_version()}
-    return ours | _installed_versions() | dict(sorted(loaded.items()))
-
-
-@cache
-def _installed_versions() -> dict[str, str]:
-    return {library: version(library) for library in LIBRARIES}
 
 
 def _failure(fit: ScoredFit) -> Failure:

@@ -49,11 +49,28 @@ class ClaimRow(BaseModel):
     ours: bool = False  # not the paper's claim, and so in no count of verdicts
 
 
+class Standing(BaseModel):
+    label: str
+    text: str
+    place: float  # from 0 to 1, where 1 is best
+    bar: tuple[float, float]
+    is_behind: bool
+    is_reference: bool
+
+
+class Standings(BaseModel):
+    title: str
+    key: str
+    rows: list[Standing]
+
+
 class TableContents(BaseModel):
     shown: list[TableEntry]
     folded: list[TableEntry]
     claims: list[ClaimRow]
     notes: list[str] = []  # on the metrics
+    standings: Standings | None = None
+    texts: list[str] = []  # the files for a paper's text
 
 
 class FigureContents(BaseModel):

@@ -7,6 +7,7 @@ from samefold.report.results import StudyResults
 from samefold.report.wording import counted, listed
 
 MOST_GAPS = 12
+MOST_NAMED = 8  # datasets
 
 
 def metric_notes(results: StudyResults) -> list[str]:
@@ -29,8 +30,8 @@ def metric_notes(results: StudyResults) -> list[str]:
 
 
 def positive_class_notes(results: StudyResults, metrics: list[Metric]) -> Iterator[str]:
-    about_one_class = [metric.label for metric in metrics if metric.uses_positive]
-    if not about_one_class:
+    about_one_class = any(metric.uses_positive for metric in metrics)
+    if not about_one_class and all(metric.name != "roc_auc" for metric in metrics):
         return
     named, averaged = [], []
     for dataset in results.datasets:
@@ -39,11 +40,17 @@ def positive_class_notes(results: StudyResults, metrics: list[Metric]) -> Iterat
             averaged.append(dataset)
         else:
             named.append(f"'{results.classes(dataset)[positive]}' on {dataset}")
-    if named:
+    is_set = any(data.positive for data in results.study.datasets.values())
+    if about_one_class and len(named) > MOST_NAMED and not is_set:
+        yield "Of two classes, the rarer is the positive one."
+    elif about_one_class and named:
         yield f"The positive class is {listed(named)}."
     if averaged:
+        where = "With more than two classes"
+        if len(averaged) <= MOST_NAMED:
+            where = f"On {listed(averaged)}"
         yield (
-            f"On {listed(averaged)}, a metric about one class is the macro average "
+            f"{where}, a metric about one class is the macro average "
             "of each class against the rest."
         )
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pydantic_core import to_jsonable_python
 
+from samefold.doubts.doubt import Doubt
 from samefold.report.contents import (
     MODEL_ENTRIES,
     MODELS_FILE,
@@ -16,6 +17,7 @@ from samefold.report.contents import (
     ClaimRow,
     FigureContents,
     ModelEntry,
+    Standing,
     Summary,
     TableContents,
     read_summary,
@@ -30,6 +32,7 @@ from samefold.settings.description import (
 )
 
 MOST_REASONS = 3  # for each dataset and method
+GLANCE = 4  # methods in a study's small picture
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -86,7 +89,30 @@ class StudyPage:
 
     @property
     def verdicts(self) -> Counter[str]:
-        return Counter(claim.verdict for claim in self.tables.claims)
+        return Counter(claim.verdict for claim in self.tables.claims if not claim.ours)
+
+    @property
+    def leaks(self) -> list[Doubt]:
+        return [doubt for doubt in self.summary.doubts if doubt.is_leak]
+
+    @property
+    def findings(self) -> list[str]:
+        """The answer, less the doubts about leaks with which it opens."""
+        texts = tuple(doubt.text for doubt in self.leaks)
+        answer = [sentence for sentence in self.summary.answer if not sentence.endswith(texts)]
+        return [sentence for sentence in answer if not sentence.startswith("The page lists ")]
+
+    @property
+    def other_doubts(self) -> list[Doubt]:
+        doubts = [doubt for doubt in self.summary.doubts if not doubt.is_leak]
+        return [doubt for doubt in doubts if doubt.text not in self.summary.answer]
+
+    @property
+    def glance(self) -> list[Standing]:
+        """The first few of the ranking, and the reference wherever it is."""
+        rows = self.tables.standings.rows if self.tables.standings else []
+        behind = [row for row in rows[GLANCE:] if row.is_reference]
+        return rows[: GLANCE - len(behind)] + behind
 
     @property
     def reasons(self) -> list[Reason]:
@@ -140,8 +166,15 @@ def write_top_page(
 def _render(
     studies: list[StudyPage], unfinished: dict[str, str], *, in_study_folder: bool, has_top: bool
 ) -> str:
+    by_paper: dict[str, list[StudyPage]] = {}
+    for study in studies:
+        by_paper.setdefault(study.run.settings.paper, []).append(study)
     return TEMPLATES.get_template("index.html").render(
-        studies=studies, unfinished=unfinished, in_study_folder=in_study_folder, has_top=has_top
+        studies=studies,
+        by_paper=by_paper,
+        unfinished=unfinished,
+        in_study_folder=in_study_folder,
+        has_top=has_top,
     )
 
 

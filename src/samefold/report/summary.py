@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from math import isnan
 
 from samefold.report.answer import answer
+from samefold.report.citations import plain_text
 from samefold.report.contents import RankingRow, RankingSummary, Summary
 from samefold.report.doubts import doubts
-from samefold.report.protocol import protocol
+from samefold.report.protocol.paragraph import protocol
 from samefold.report.statistics.ranking import Ranking
 
 
@@ -15,7 +16,7 @@ def summary(overall: Ranking, rankings: Iterable[Ranking]) -> Summary:
         answer=answer(overall),
         metric=overall.metric.name,
         leader=overall.leader,
-        protocol=protocol(overall),
+        protocol=plain_text(protocol(overall)),
         rankings=[summarise_ranking(ranking) for ranking in rankings],
         doubts=doubts(overall),
     )

@@ -13,7 +13,7 @@ from samefold.metrics.metric import Metric
 from samefold.settings.base import portable
 from samefold.settings.claims import Claim
 from samefold.settings.conditions import conditions_of
-from samefold.settings.data import Basis, DatasetSettings, Scale
+from samefold.settings.data import Basis, DatasetSettings, Duplicates, Scale
 from samefold.settings.grids import Search
 from samefold.settings.methods import MethodSettings
 from samefold.settings.metrics import Declaration
@@ -51,6 +51,7 @@ class SettingsDescription(Stored):
     claims: list[Claim]
     basis: Basis | None
     layout: LayoutName | None = None
+    duplicates: Duplicates | None = None
 
 
 class DatasetDescription(Stored):
@@ -59,6 +60,8 @@ class DatasetDescription(Stored):
     terms: str
     scale: Scale | None
     sha256: str | None
+    features: str | None = None
+    duplicates: Duplicates | None = None
     positive: str | None = None  # as set; `positive_code` applies the default
     # The rest comes from `Dataset.summary` when the fits are scored.
     n_samples: int = 0
@@ -94,6 +97,11 @@ class MethodDescription(Stored):
     search: Search = Search()  # as it applies: the method's own, or the study's
     sweep: dict[str, list[JsonValue]]
     inputs: dict[str, JsonValue]
+
+    def dotted_paths(self) -> list[str]:
+        """List the steps, and then the estimator."""
+        steps = [str(step["estimator"]) for step in self.steps if isinstance(step, dict)]
+        return [*steps, self.estimator]
 
 
 class Failure(Stored):
@@ -166,7 +174,7 @@ def describe_study(
     styles: Mapping[str, int] | None = None,
 ) -> StudyDescription:
     """Describe a study before its fits are scored. `methods` have its overrides applied."""
-    shown = {"basis", "credit", "terms", "scale", "features", "positive"}
+    shown = {"basis", "credit", "terms", "scale", "features", "positive", "duplicates"}
     styles = styles or {method: position for position, method in enumerate(study.methods)}
     fields = {
         "name": name,

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from samefold.metrics.metric import Metric
+from samefold.report.citations import bibliography, latex_paragraph
 from samefold.report.claims import judge
 from samefold.report.contents import (
     PAGE_FILE,
@@ -17,8 +18,10 @@ from samefold.report.contents import (
 )
 from samefold.report.items import Table
 from samefold.report.notes import metric_notes
+from samefold.report.protocol.paragraph import protocol
 from samefold.report.rankings import Rankings
 from samefold.report.results import StudyResults
+from samefold.report.standings import standings
 from samefold.report.statistics.analysis import Analysis, Scope
 from samefold.report.summary import summary
 from samefold.report.tables.comparisons import difference_table, rank_table
@@ -42,12 +45,24 @@ def write_tables(results: StudyResults, out: Path) -> None:
     def save(tables: list[Table]) -> list[TableEntry]:
         return [save_table(t, out, free_stem(t.name, taken), results.study) for t in tables]
 
+    paragraph = protocol(rankings.overall)
+    texts = {
+        "methods.tex": latex_paragraph(paragraph),
+        "references.bib": bibliography(paragraph, results.study),
+        "numbers.tex": macro_text(rankings),
+    }
+    for name, text in texts.items():
+        (out / name).write_text(text, encoding="utf-8", newline="")
     contents = TableContents(
-        shown=save(shown), folded=save(folded), claims=claims, notes=metric_notes(results)
+        shown=save(shown),
+        folded=save(folded),
+        claims=claims,
+        notes=metric_notes(results),
+        standings=standings(rankings.overall),
+        texts=list(texts),
     )
     if claims:
         save_table(claim_table(claims), out, "claims", results.study)
-    (out / "numbers.tex").write_text(macro_text(rankings), encoding="utf-8", newline="")
     save_json(out / PAGE_FILE, contents)
     save_json(out / "summary.json", summary(rankings.overall, rankings.cells(rankings.main)))
 
