@@ -19,6 +19,7 @@ from samefold.settings.fits import FitSettings
 from samefold.settings.loading import workflow_folder
 from samefold.settings.studies import StudySettings
 
+REPORT = SOURCE_ROOT / "samefold" / "report"
 MERGED_FILES = ["scores.csv", "timings.csv", "sweeps.csv", "predictions.h5", "study.json"]
 OUTPUTS = {
     "merge_scores": MERGED_FILES,
@@ -57,7 +58,7 @@ class Candidate:
 
 def plan_reports(plan: Plan, name: str, study: StudySettings, fits: list[MethodFits]) -> None:
     merged = {"results": _plan_merge(plan, name, study, fits).outputs}
-    tables = _add(plan, "write_tables", name, reads=merged)
+    tables = _add(plan, "write_tables", name, reads=merged, own_data=REPORT / "references.bib")
 
     styles = [local_name(workflow_folder() / "config" / "style.mplstyle")]
     if own := plan.configuration.settings.style:
@@ -85,7 +86,7 @@ def plan_page(plan: Plan, studies: list[str], unfinished: dict[str, str]) -> Job
             shown = [page, page.with_name("study.json")]
             files += [str(file) for file in shown if file.is_file()]
     arguments = {"folder": RESULTS, "studies": studies, "unfinished": unfinished}
-    templates = hash_path(SOURCE_ROOT / "samefold" / "report" / "templates")
+    templates = hash_path(REPORT / "templates")
     return Job(
         rule="write_page",
         key="",
@@ -188,11 +189,13 @@ def _add(
     settings: Mapping[str, object] | None = None,
     paths: Mapping[str, list[str]] | None = None,
     code: Sequence[Code] = (),
+    own_data: Path | None = None,
     cost: Cost | None = None,
     limits: Limits | None = None,
 ) -> Job:
     """`settings` and `paths` are the task's arguments. Only the first count in its identity."""
-    folder, identity = f"{RESULTS}/{study}", plan.identify(rule, settings, code)
+    folder = f"{RESULTS}/{study}"
+    identity = plan.identify(rule, [settings, own_data and hash_path(own_data)], code)
     job = Job(
         rule=rule,
         key=study,

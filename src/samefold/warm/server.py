@@ -69,6 +69,9 @@ def _load(rule: str) -> None:
     with suppress(Exception):  # the job will meet the same error, and report it
         import_module("samefold.tasks.runner")
         import_module(f"samefold.tasks.{rule}")
+        if rule == "draw_figures":
+            for backend in ("pdf", "agg"):
+                import_module(f"matplotlib.backends.backend_{backend}")
         if server_of(rule) == "fits":
             for library in FOR_METHODS:
                 import_module(library)
