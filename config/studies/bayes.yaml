@@ -77,40 +77,40 @@ methods:
   # As the paper prints them: one model on raw inputs. The first chain predicts.
   mmldp_paper:
     estimator: samefold.MMLDP
-    params: &single {ensemble: false, standardise: false, n_chains: 2, burn_in: 500, n_draws: 100, thin: 25}
+    params: &single {ensemble: false, standardise: false, n_chains: 2, burn_in: 1000, n_draws: 100, thin: 90}
     label: MMLDP
     description: A linear projection learned with a Bayesian SVM, with its shrinkage tuned
-    effort: 100
+    effort: 300
   km_mmldp_paper:
     estimator: samefold.KMeansMMLDP
     params: *single
     label: Km+MMLDP
     description: One K-means, with its number of clusters tuned, then one MMLDP for each cluster
-    effort: 100
+    effort: 300
   immbpfa_paper:
     estimator: samefold.IMMBPFA
     params: &infinite {<<: *single, max_clusters: 10, start_clusters: [10, 2], reassign_every: 1}
     label: IMMBPFA
     description: A Dirichlet-process mixture of factor analysers, each with an SVM on its factors
-    effort: 200
+    effort: 600
   dpmnl_paper:
     estimator: samefold.DPMNL
     params: &gated {<<: *infinite, gate_components: null, gate_strength: auto, split_merge: true}
     label: DPMNL
     description: A Dirichlet-process mixture of multinomial logit models
-    effort: 400
+    effort: 1200
   isvm_paper:
     estimator: samefold.InfiniteSVM
     params: *gated
     label: iSVM
     description: A Dirichlet-process mixture of linear Bayesian SVMs
-    effort: 400
+    effort: 1200
   immldp_paper:
     estimator: samefold.InfiniteMMLDP
     params: *gated
     label: iMMLDP
     description: A Dirichlet-process mixture of MMLDPs, with clusters and classifiers learned together
-    effort: 400
+    effort: 1200
 
   # Our variants: blends of short chains of several models, on standardised inputs.
   mmldp:
@@ -169,6 +169,7 @@ studies:
     scale: none
     duplicates: apart
     split: {kind: holdout, train: 0.5, repeats: 3}
+    splits_per_job: 5  # `effort` stands for the full chains, and would give each short fit a job
     reference: immldp_paper
     metrics: &convergence
       - &r_hat {function: samefold.studies.bayes.metrics.r_hat, needs: model, label: R-hat, digits: 2}
@@ -268,6 +269,7 @@ studies:
     scale: none
     duplicates: apart
     split: {kind: holdout, train: 0.5, repeats: 5}
+    splits_per_job: 5
     reference: immldp_paper
     metrics:
       - *r_hat
@@ -380,6 +382,7 @@ studies:
     scale: none
     duplicates: apart
     split: {kind: holdout, train: 0.5, repeats: 10}
+    splits_per_job: 5
     reference: immldp_paper
     metrics: *convergence
     claims:
@@ -408,6 +411,7 @@ studies:
     scale: none
     duplicates: apart
     split: {kind: holdout, train: 0.5, repeats: 1}
+    splits_per_job: 5
     reference: immldp_paper
     figures: [samefold.studies.bayes.tables.best_dimensions]
     full:
