@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import make_classification
+from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis as LDA
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import jaccard_score
@@ -121,6 +122,25 @@ def test_a_grid_may_hold_objects():
     assert results.scores["params"].str.contains("LinearDiscriminantAnalysis").all()
 
 
+def test_a_built_in_method_takes_steps_and_fixed_parameters():
+    def seen(model, train, test):
+        return {"width": train.X.shape[1], "neighbours": model.n_neighbors}
+
+    steps = [{"estimator": PCA, "params": {"whiten": True}}]
+    params = {"n_neighbors": 2, "pca__n_components": 3}
+    method = {"estimator": "knn", "steps": steps, "params": params}
+    scores = compare(X, Y, {"mine": method}, metrics=[seen]).scores
+    assert set(scores["width"]) == {3} and set(scores["neighbours"]) == {2}
+
+
+def test_a_grids_single_value_holds_where_nothing_can_be_tuned():
+    grid = {"kernel": ["linear"], "C": [1, 2]}
+    results = compare(
+        X, Y, {"m": SVC()}, grids={"m": grid}, split={"kind": "per_class", "train": 1}
+    )
+    assert results.scores["params"].tolist() == ['{"kernel": "linear"}']
+
+
 def test_a_studys_other_keys_are_keywords():
     def width(model, train, test):
         return train.X.shape[1]
@@ -164,6 +184,9 @@ def test_the_sessions_random_state_is_left_alone():
         ({"y": Y[:-1]}, "X has 90 rows"),
         ({"X": FRAME, "y": pd.Series(Y)[::-1]}, "different orders"),
         ({"methods": ["rbf_smv"]}, "rbf_svm"),
+        ({"methods": ["no_such_module.Mine"]}, "Cannot import"),
+        ({"methods": [{"estimator": "lda", "steps": [SVC()]}]}, "no `fit_transform`"),
+        ({"methods": [{"estimator": "knn", "params": {"k": 1}}]}, "no parameter 'k'"),
         ({"methods": [StandardScaler()]}, "no `predict`"),
         ({"grids": {"mine": {"c": [1]}}}, "no parameter 'c'"),
         ({"grids": {"other": {"C": [1]}}}, "no method"),

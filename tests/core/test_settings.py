@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from samefold.errors import InputError
 from samefold.planning.build import build_plan
 from samefold.planning.code_check import check_code
+from samefold.planning.run import require_sources
 from samefold.settings.loading import load_configuration, workflow_folder
 
 STUDY = "studies: {s: {datasets: [pima], methods: [%s]%s}}\n"
@@ -47,7 +48,8 @@ def load(folder, text):
         (STUDY % ("lda", ", scale: standart"), ["studies.s.scale", "name is 'standard'"]),
         (STUDY % ("lda", ", full: {metod: 1}"), ["studies.s.full", "'methods'"]),
         (STUDY.replace("{s:", "{../s:") % ("lda", ""), ["cannot name a folder"]),
-        ("datasets: {pima: {path: study.yml}}\n" + STUDY % ("lda", ""), ["pima.path", "no file"]),
+        ("methods: {m: {estimator: rbf_smv}}", ["methods.m.estimator", "'rbf_svm'"]),
+        ("methods: {m: {estimator: knn, stepz: []}}", ["methods.m", "'steps'"]),
         ("downloads: {d: {url: 'http://127.0.0.1/', files: {../a: '0'}}}", ["leads outside"]),
         ("datasets: {d: {download: keel, path: ../../a}}", ["datasets.d.path", "leads outside"]),
         ("methods: {m: {params: {}}}", ["methods.m", "'estimator' is missing"]),
@@ -79,6 +81,34 @@ def test_code_that_cannot_be_used_is_named(tmp_path, method, expected):
     text = f"methods: {{m: {json.dumps(method)}}}\n" + STUDY % ("m", "")
     with pytest.raises(InputError, match=f"study.yaml: methods.m.estimator: .*{expected}"):
         check_code(load(tmp_path, text), ["s"])
+
+
+def test_a_missing_data_file_is_named(tmp_path):
+    plan = build_plan(load(tmp_path, "datasets: {pima: {path: study.yml}}\n" + STUDY % ("lda", "")))
+    with pytest.raises(
+        InputError, match=r"study.yaml: datasets.pima: there is no file.*study.yaml"
+    ):
+        require_sources(plan, list(plan.sources), has_rule=lambda file: False)
+
+
+def test_a_method_may_build_on_another(tmp_path):
+    text = """
+    methods:
+      smote: {estimator: rbf_svm, steps: [imblearn.over_sampling.SMOTE]}
+      fixed: {estimator: smote, steps: [sklearn.decomposition.PCA], params: {C: 3}, label: Mine}
+    """
+    configuration = load(tmp_path, text)
+    svm, smote, fixed = map(configuration.settings.methods.get, ("rbf_svm", "smote", "fixed"))
+    assert (smote.estimator, smote.grid, smote.label) == (svm.estimator, svm.grid, "smote")
+    assert [step.estimator.name for step in fixed.steps] == ["PCA", "SMOTE"]
+    assert (fixed.params, list(fixed.grid), fixed.label) == ({"C": 3}, ["gamma_factor"], "Mine")
+
+
+def test_a_parameter_that_a_study_fixes_is_not_tuned(tmp_path):
+    configuration = load(
+        tmp_path, STUDY % ("knn", ", overrides: {knn: {params: {n_neighbors: 2}}}")
+    )
+    assert list(configuration.method("knn", configuration.study("s")).grid) == ["weights"]
 
 
 def test_values_are_read_as_typed_and_paths_beside_their_file(tmp_path):
@@ -117,7 +147,10 @@ def test_the_shipped_configurations_plan(overlay):
 def test_damaged_settings_give_a_plan_or_a_clear_error(tmp_path_factory, start, length, inserted):
     damaged = GOOD.encode()[:start] + inserted + GOOD.encode()[start + length :]
     try:
-        assert build_plan(load(tmp_path_factory.mktemp("settings"), damaged)).jobs
+        configuration = load(tmp_path_factory.mktemp("settings"), damaged)
+        # A file that has lost its studies leaves the built-in ones, which take long to plan.
+        if configuration.is_users("studies." + configuration.selected_studies()[0]):
+            assert build_plan(configuration).jobs
     except InputError as error:
         assert "study.yaml" in str(error)
 

@@ -14,8 +14,10 @@ from sklearn.pipeline import Pipeline
 from samefold.errors import InputError, suggest
 from samefold.evaluation.recipe import as_plain
 from samefold.settings.base import Code
+from samefold.settings.deriving import read_method
 from samefold.settings.methods import MethodSettings
-from samefold.settings.parsing import validate
+
+STEP_METHODS = ("fit_transform", "fit_resample")
 
 
 @dataclass
@@ -35,7 +37,10 @@ class Objects:
         return code
 
     def find(self, code: Code) -> Any:
-        return self.by_code[code] if code in self.by_code else code.load()
+        try:
+            return self.by_code[code] if code in self.by_code else code.load()
+        except ImportError as error:
+            raise InputError(f"Cannot import {code.path}: {error}.") from error
 
 
 @dataclass(frozen=True)
@@ -68,38 +73,29 @@ def make_method(
     keys = dict(given) if isinstance(given, Mapping) else {"estimator": given}
     if "estimator" not in keys:
         raise InputError(f"Method '{name}' needs the key `estimator`.")
-    fields = _estimator_fields(name, keys.pop("estimator"), built_in, objects)
+    if not isinstance(estimator := keys["estimator"], str):
+        described = {"description": str(as_plain(estimator))}
+        keys = described | keys | {"estimator": objects.name(estimator)}
+    if "steps" in keys:
+        steps = keys["steps"] if isinstance(keys["steps"], list | tuple) else [keys["steps"]]
+        keys["steps"] = [_step_entry(step, objects) for step in steps]
     written_grid = keys.pop("grid", None)
     grid = written_grid if grid is None else grid
-    if "steps" in keys:
-        steps = keys.pop("steps")
-        steps = steps if isinstance(steps, list | tuple) else [steps]
-        named = [s if isinstance(s, str | dict) else {"estimator": objects.name(s)} for s in steps]
-        fields["steps"] = [*named, *fields.get("steps", [])]
-    if isinstance(keys.get("params"), Mapping):
-        keys["params"] = {**fields.get("params", {}), **keys["params"]}
     own_grid = {}
     if grid is not None:
         if not isinstance(grid, Mapping):
             raise InputError(f"The grid of '{name}' must be a dictionary of lists.")
         own_grid = {key: list(values) for key, values in grid.items() if _is_list(values)}
-        fields["grid"] = as_plain({**grid, **own_grid})
-    settings = validate(MethodSettings, fields | keys, Path("compare"), under=("methods", name))
-    _check(name, objects.find(settings.estimator), settings)
+        keys["grid"] = as_plain({**grid, **own_grid})
+    settings = read_method(name, keys, built_in, Path("compare"))
+    _check(name, settings, objects)
     return Method(settings, settings.grid | own_grid)
 
 
-def _estimator_fields(
-    name: str, given: Any, built_in: Mapping[str, MethodSettings], objects: Objects
-) -> dict[str, Any]:
-    if not isinstance(given, str):
-        return {"estimator": objects.name(given), "description": as_plain(given)}
-    if given in built_in:
-        fields = built_in[given].model_dump(exclude_unset=True)
-        return fields if name == given else fields | {"label": name}
-    if "." not in given:
-        raise InputError(f"Unknown method '{given}'. {suggest(given, built_in)}")
-    return {"estimator": given}
+def _step_entry(step: Any, objects: Objects) -> dict[str, Any]:
+    keys = dict(step) if isinstance(step, Mapping) else {"estimator": step}
+    source = keys.get("estimator", "")
+    return keys if isinstance(source, str) else keys | {"estimator": objects.name(source)}
 
 
 def takes_frames(estimator: Any) -> bool:
@@ -135,9 +131,22 @@ def _is_list(values: Any) -> bool:
     return isinstance(values, Iterable) and not isinstance(values, str | dict | set)
 
 
-def _check(name: str, estimator: Any, settings: MethodSettings) -> None:
-    if callable(estimator) and not isclass(estimator) and not hasattr(estimator, "fit"):
-        return  # a function that returns an estimator
+def _is_factory(source: Any) -> bool:
+    """Tell whether it is a function that returns an estimator."""
+    return callable(source) and not isclass(source) and not hasattr(source, "fit")
+
+
+def _check(name: str, settings: MethodSettings, objects: Objects) -> None:
+    for step in settings.steps:
+        source = objects.find(step.estimator)
+        if not (_is_factory(source) or any(hasattr(source, method) for method in STEP_METHODS)):
+            raise InputError(
+                f"The step {step.estimator.name} of '{name}' has no `fit_transform` "
+                "or `fit_resample` method."
+            )
+    estimator = objects.find(settings.estimator)
+    if _is_factory(estimator):
+        return
     for needed in ("fit", "predict"):
         if not (hasattr(estimator, needed) or hasattr(type(estimator), needed)):
             raise InputError(f"Method '{name}' has no `{needed}` method.")
@@ -149,7 +158,7 @@ def _check(name: str, estimator: Any, settings: MethodSettings) -> None:
             return
         accepted = list(parameters)
     accepted += [step.estimator.name.lower() for step in settings.steps]
-    for key in settings.grid:
+    for key in (*settings.params, *settings.grid, *settings.sweep):
         # What a part takes may depend on which part another key of the grid puts there.
         if key.partition("__")[0] not in accepted:
             raise InputError(f"Method '{name}' has no parameter '{key}'. {suggest(key, accepted)}")

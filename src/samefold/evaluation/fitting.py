@@ -165,7 +165,7 @@ def load_fitter(
         return Part(find(code), params, name=code.name.lower(), folder=code.folder)
 
     recipe = Recipe(
-        estimator=load_part(settings.estimator, settings.params),
+        estimator=load_part(settings.estimator, {}),
         steps=[load_part(step.estimator, step.params) for step in settings.steps],
         grid=settings.grid,
         search=settings.search,
@@ -174,7 +174,7 @@ def load_fitter(
         scale=settings.scale or dataset.default_scale,
         metric=load_metric(settings.tuning_metric, find),
         positive=positive_code(dataset.class_counts, settings.positive),
-    )
+    ).with_params(settings.params)
     if settings.inner:
         recipe = replace(recipe, inner=settings.inner)
     if not settings.scale and recipe.scale != "none" and _takes_no_negatives(recipe):

@@ -1,6 +1,6 @@
 """A method as objects, from which unfitted estimators are built."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from inspect import isclass, isfunction, isroutine, signature
 from typing import Any
 
@@ -92,6 +92,14 @@ class Recipe:
         prefixes = tuple(f"{step.name}__" for step in self.steps)
         for_steps = {k: v for k, v in setting.items() if k.startswith(prefixes)}
         return for_steps, {k: v for k, v in setting.items() if k not in for_steps}
+
+    def with_params(self, params: Setting) -> "Recipe":
+        """Fix parameters that are named as in a grid: a step's with its name in front."""
+        return replace(
+            self,
+            estimator=replace(self.estimator, params=self.split_setting(params)[1]),
+            steps=[replace(s, params=s.params | self.step_setting(s, params)) for s in self.steps],
+        )
 
     def step_setting(self, step: Part, setting: Setting) -> Setting:
         prefix = f"{step.name}__"

@@ -36,7 +36,7 @@ def tune(recipe: Recipe, data: Dataset, seed: int, split_seed: int) -> tuple[Set
         return settings[0], ""
     folds = make_inner_folds(data, recipe.inner, split_seed)
     if not folds:
-        return {}, UNTUNED
+        return {name: one[0] for name, one in recipe.grid.items() if len(one) == 1}, UNTUNED
     try:
         return Contest(recipe, settings, data, folds, seed, split_seed).run()
     except (MissingOutput, Unscorable) as reason:

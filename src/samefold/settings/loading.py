@@ -8,6 +8,7 @@ from typing import Any
 
 from samefold import SNAKEFILE
 from samefold.errors import InputError, suggest
+from samefold.settings.deriving import read_method
 from samefold.settings.methods import MethodSettings
 from samefold.settings.parsing import read_yaml, validate
 from samefold.settings.schema import Settings
@@ -115,7 +116,7 @@ def load_configuration(
     origins: dict[str, Path] = {}
     overlay_studies: list[str] = []
     for file, content in contents.items():
-        layer = validate(Settings, content, file)
+        layer = validate(Settings, _with_methods_read(content, merged["methods"], file), file)
         for key in layer.model_fields_set:
             value = getattr(layer, key)
             if key in CATALOGUES:
@@ -128,3 +129,14 @@ def load_configuration(
     if overlay_studies and origins["run"] in built_in:
         merged["run"] = overlay_studies
     return Configuration(Settings().model_copy(update=merged), origins)
+
+
+def _with_methods_read(
+    content: dict[str, Any], earlier: dict[str, MethodSettings], file: Path
+) -> dict[str, Any]:
+    if not isinstance(content.get("methods"), dict):
+        return content
+    methods: dict[str, MethodSettings] = {}
+    for name, given in content["methods"].items():
+        methods[str(name)] = read_method(str(name), given, earlier | methods, file)
+    return content | {"methods": methods}

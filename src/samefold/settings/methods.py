@@ -84,7 +84,9 @@ class MethodSettings(MethodOverride):
         return {k: v or {} for k, v in given.items()} if isinstance(given, dict) else given
 
     def overridden(self, override: MethodOverride) -> "MethodSettings":
-        changes = {key: getattr(override, key) for key in override.model_fields_set}
+        """A parameter that the override fixes leaves the grid, which would otherwise replace it."""
+        grid = {name: values for name, values in self.grid.items() if name not in override.params}
+        changes = {"grid": grid} | {k: getattr(override, k) for k in override.model_fields_set}
         return self.model_copy(update=changes | {"params": self.params | override.params})
 
     def code(self) -> list[Code]:
@@ -107,6 +109,3 @@ def _nested_estimators(value: Any) -> Iterator[str]:
         value = list(value.values())
     for item in value if isinstance(value, list) else ():
         yield from _nested_estimators(item)
-
-
-Method = Annotated[MethodSettings, BeforeValidator(_from_dotted_path)]

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, PositiveInt
 
 from samefold.settings.base import LocalPath, OneOrMore, Section
 from samefold.settings.data import DatasetSettings, Download
-from samefold.settings.methods import Method
+from samefold.settings.methods import MethodSettings
 from samefold.settings.studies import StudySettings
 
 RESERVED_NAMES = ("index.html", "claims.csv")
@@ -35,5 +35,5 @@ class Settings(Section):
     downloads: dict[FolderName, Download] = {}
     datasets: dict[str, DatasetSettings] = {}
     suites: dict[str, list[str]] = {}  # a name for several datasets
-    methods: dict[str, Method] = {}
+    methods: dict[str, MethodSettings] = {}
     studies: dict[FolderName, StudySettings] = {}
