@@ -67,7 +67,7 @@ rule draw_figures:
 
 
 rule save_models:
-    """Refit on all rows, for `samefold predict`."""
+    """Refit the leader, for `samefold predict`."""
     input:
         ranking=planned.files("save_models", "ranking"),
         data=planned.files("save_models", "data"),

@@ -6,13 +6,18 @@ import pytest
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GridSearchCV, LeaveOneOut, cross_val_predict
+from sklearn.model_selection import GridSearchCV, KFold, LeaveOneOut, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import LinearSVC
 
 import samefold
 from samefold.datasets.dataset import Dataset
 from samefold.errors import InputError
+from samefold.evaluation.dividing import require_suitable
 from samefold.evaluation.estimators import prepare_validation
+from samefold.evaluation.model import Transforms
 from samefold.evaluation.recipe import Part, Recipe
+from samefold.evaluation.splits import SPLIT_SETTINGS
 from samefold.features.noise import change_labels, occlude
 
 N = 60
@@ -79,6 +84,78 @@ def test_repeats_of_a_fixed_split_differ_in_seed_alone(record):
     )
     guesses = results.predictions("data", "guess").groupby("repeat")["predicted"].agg(tuple)
     assert guesses.nunique() == 3
+
+
+@pytest.mark.parametrize("method", [LogisticRegression, LinearSVC])
+def test_a_class_that_training_rows_lack_counts_as_errors(method):
+    y = np.where(np.arange(N) >= 54, 0, 1 + Y % 2)  # the first class comes last in time
+    rows = X[:, 1:] + y[:, None]
+    weights = {0: 9.0, 1: 1.0, 2: 2.0}
+    own = {"estimator": method(class_weight=weights), "sweep": {"C": [1, 2]}}
+
+    def right(model, train, test):
+        return (model.predict(test.X) == test.y).mean()
+
+    options = {"split": {"kind": "forward", "folds": 1}, "scale": "none", "jobs": 1}
+    results = samefold.compare(rows, y, {"m": own}, metrics=[right, "roc_auc"], **options)
+    model = method(class_weight={1: 1.0, 2: 2.0}).fit(rows[:30], y[:30])
+    margins = model.decision_function(rows[30:])
+    areas = [0.5, roc_auc_score(y[30:] == 1, -margins), roc_auc_score(y[30:] == 2, margins)]
+    [scores] = results.scores.iloc
+    for found in (scores["accuracy"], scores["right"], results.sweeps["accuracy"][0]):
+        assert found == pytest.approx(model.score(rows[30:], y[30:]))
+    assert scores["roc_auc"] == pytest.approx(np.mean(areas))
+    assert "'0' (6 in all) count as errors" in results.notes[0]
+
+
+def test_a_split_with_little_to_learn_is_refused(record):
+    with pytest.raises(InputError, match="a method needs two classes"):
+        record(X, np.sort(Y), split="forward")
+    with pytest.raises(InputError, match="sorted by class"):
+        record(X, np.sort(Y), split=KFold(3))
+
+
+def test_a_saved_model_has_not_seen_the_given_test_set(tmp_path):
+    nearest = {"m": KNeighborsClassifier(1)}
+    results = samefold.compare(
+        X[:40], Y[:40], nearest, test=(X[40:], Y[40:]), save_model="m", jobs=1
+    )
+    assert "Refitted on the training rows" in results.save(tmp_path).read_text()
+    predicted = samefold.load_model(tmp_path / "models" / "data.samefold").predict(X[40:])
+    assert (predicted == Y[40:]).mean() == results.scores["accuracy"][0] < 1
+
+
+def test_a_study_without_a_split_does_not_pool_a_test_set(project):
+    parts = {"Xtr": X[:40, 1:], "Ytr": Y[:40], "Xte": X[40:, 1:], "Yte": Y[40:]}
+    np.savez(project.folder / "parts.npz", **parts)
+    project.config["datasets"]["parts"] = {"path": "parts.npz"}
+    project.config["studies"]["s"] = {"datasets": "parts", "methods": "knn", "save_model": "knn"}
+    project.run(succeeds=False)
+    assert "20 rows are given as a test set" in project.output
+    project.config["studies"]["s"]["split"] = "fixed"
+    project.run("--", "results/s/models/models.json")
+    assert [(row["n_train"], row["n_test"]) for row in project.scores("s")] == [("40", "20")]
+    model = samefold.load_model(project.folder / "results/s/models/parts.samefold")
+    assert (model.predict(parts["Xte"]) == parts["Yte"]).mean() < 0.7
+
+
+def test_a_default_split_does_not_shuffle_ordered_rows():
+    with pytest.raises(InputError, match="`split: blocked`"):
+        require_suitable(Dataset(X, Y, order=TIME), SPLIT_SETTINGS.validate_python("kfold"))
+
+
+@pytest.mark.parametrize("groups", [None, GROUPS], ids=["copies", "made-up rows"])
+def test_resampled_rows_have_the_group_of_their_source(groups):
+    class Doubler:
+        def fit_resample(self, X, y):
+            if groups is None:
+                self.sample_indices_ = np.tile(np.arange(N), 2)
+            return np.vstack([X, X + 0.01]), np.tile(y, 2)
+
+    recipe = Recipe(Part(LogisticRegression), steps=[Part(Doubler)])
+    data = Transforms().fit_transform(recipe, {}, Dataset(X, Y, groups=groups, order=TIME), 0)[1]
+    assert data.groups.tolist() == 2 * list(range(N) if groups is None else groups)
+    assert data.order.tolist() == 2 * TIME.tolist()
 
 
 def test_leave_one_out_pools_its_predictions():

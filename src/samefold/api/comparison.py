@@ -40,7 +40,7 @@ from samefold.evaluation.noise import with_noise
 from samefold.evaluation.own_metrics import load_own_metrics, metric_function_problem
 from samefold.evaluation.recipe import Part, as_plain
 from samefold.evaluation.records import Record, empty_record
-from samefold.evaluation.refitting import ALL_ROWS, refit_and_save
+from samefold.evaluation.refitting import ALL_ROWS, refit_and_save, rows_to_refit
 from samefold.evaluation.saved_model import describe_model
 from samefold.evaluation.scoring import DataSummary, Series, score_study
 from samefold.settings.conditions import Condition, Seeds, conditions_by_fit, conditions_of
@@ -201,7 +201,7 @@ class Comparison:
         )
 
     def refit(self, results: Results, method: str, file: Path) -> Record:
-        """Fit a method on all rows, and save it."""
+        """Fit a method once more, and save it."""
         if self._takes_frame(method):
             message = "a pipeline that picks columns of a data frame cannot be saved here"
             return empty_record(ALL_ROWS, status="failed", message=message)
@@ -210,7 +210,8 @@ class Comparison:
         with like_a_job():
             dataset = self._under(condition, condition.noise.of_features("train"))
             fitter = self._fitter(method, condition, dataset, [])
-            return refit_and_save(lambda: fitter, description, file)
+            rows = rows_to_refit(results.study, self._divisions[condition.train_size].splits[0])
+            return refit_and_save(lambda: fitter, rows, description, file)
 
     def _tasks(self) -> dict[Series, list[Task]]:
         tasks, modules = {}, users_modules()

@@ -45,7 +45,7 @@ def _model(folder: Path) -> str:
         return f"not saved: {': '.join(filter(None, [model.method, model.error]))}"
     trust = [word for name in model.trust for word in ("--trust", name)]
     words = ["samefold", "predict", str(folder / model.file), "NEW_DATA", *trust]
-    return f"{model.method}, refitted on all rows: {shlex.join(words)}"
+    return f"{model.method}, refitted on {model.rows}: {shlex.join(words)}"
 
 
 def _ranking(ranking: RankingSummary, metric: Metric) -> list[str]:

@@ -1,19 +1,20 @@
 """Dividing a dataset so that nothing leaks, and doubting the division where something may."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.readers.messages import listed
 from samefold.doubts.checks import Checks
 from samefold.doubts.copies import count_copies, join_groups
 from samefold.doubts.probe import place_in_class
 from samefold.errors import InputError
 from samefold.evaluation.division import Division
-from samefold.evaluation.splits import Split, make_splits, require_usable
+from samefold.evaluation.splits import Split, make_splits, require_usable, untrained_tests
 from samefold.settings.data import Duplicates
-from samefold.settings.studies import Blocked, Fixed, Forward, SplitSettings
+from samefold.settings.studies import Blocked, Fixed, Forward, KFold, SplitSettings
 
 MOST_SPLITS_CHECKED = 200
 
@@ -50,8 +51,28 @@ def divide(
     if not isinstance(split, Blocked | Forward):
         doubts += checks.order(folds)
     return Division(
-        splits=splits, groups=grouped.groups, order=grouped.order, n_copies=n_copies, doubts=doubts
+        splits=splits,
+        groups=grouped.groups,
+        order=grouped.order,
+        n_copies=n_copies,
+        doubts=doubts,
+        notes=list(_notes(dataset, splits, is_users_own=callable(split))),
     )
+
+
+def require_suitable(dataset: Dataset, default: SplitSettings) -> None:
+    """A default split is chosen before the data are read, and may not fit what they bring."""
+    if dataset.is_test is not None and not isinstance(default, Fixed):
+        raise InputError(
+            f"{dataset.is_test.sum():,} rows are given as a test set, and the study has no "
+            "`split`. Test on them with `split: fixed`, or pool them with the other rows by "
+            "naming another, such as `split: {folds: 5, repeats: 2}`"
+        )
+    if dataset.order is not None and isinstance(default, KFold):
+        raise InputError(
+            "its rows have an order, and the study has no `split`. Follow the order with "
+            "`split: blocked` or `split: forward`, or shuffle with `split: {folds: 5, repeats: 2}`"
+        )
 
 
 def _make_splits(dataset: Dataset, split: SplitSettings, seed: int, n_copies: int) -> list[Split]:
@@ -64,6 +85,21 @@ def _make_splits(dataset: Dataset, split: SplitSettings, seed: int, n_copies: in
             f"{error}. Copies of a row count as one group, and {n_copies:,} rows are copies; "
             "`duplicates: apart` lets them part"
         ) from None
+
+
+def _notes(dataset: Dataset, splits: list[Split], is_users_own: bool) -> Iterator[str]:
+    if len(untrained := untrained_tests(dataset, splits)):
+        classes = listed(dataset.take(untrained).classes)
+        yield (
+            f"Some test rows of {classes} ({len(np.unique(untrained)):,} in all) count as errors, "
+            "because their split has no training row of their class."
+        )
+    if is_users_own:
+        is_used = np.zeros(len(dataset.y), bool)
+        for split in splits:
+            is_used[split.train] = is_used[split.test] = True
+        if not is_used.all():
+            yield f"The given splits use {is_used.sum():,} of the {len(is_used):,} rows."
 
 
 def _order_for(dataset: Dataset, split: object) -> np.ndarray | None:

@@ -1,6 +1,6 @@
 """How a study divides one dataset: its splits, what they keep together, and doubts about them."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ class Division:
     order: np.ndarray | None  # the dataset's own, or the one that contiguous folds follow
     n_copies: int  # rows that repeat an earlier one, and stay with it
     doubts: list[Doubt]
+    notes: list[str] = field(default_factory=list)
 
     def applied_to(self, dataset: Dataset) -> Dataset:
         """Return the dataset as fits get it, so that inner folds follow the same rules."""
@@ -36,7 +37,8 @@ def save_division(path: Path, division: Division, n_rows: int) -> None:
         if getattr(division, name) is not None:
             arrays[name] = getattr(division, name)
     doubts = [asdict(doubt) for doubt in division.doubts]
-    save_arrays(path, arrays, {"n_copies": division.n_copies, "doubts": doubts})
+    description = {"n_copies": division.n_copies, "doubts": doubts, "notes": division.notes}
+    save_arrays(path, arrays, description)
 
 
 def load_division(
@@ -56,4 +58,5 @@ def load_division(
         order=arrays.get("order"),
         n_copies=description["n_copies"],
         doubts=[Doubt(**doubt) for doubt in description["doubts"]],
+        notes=description["notes"],
     )

@@ -79,12 +79,13 @@ class Fitter:
             traceback.print_exc()
             return failed_record(split, error)
 
-    def refit(self) -> tuple[Model, Setting]:
-        """Tune and fit on all rows. Return the model and the setting chosen."""
+    def refit(self, rows: np.ndarray | None = None) -> tuple[Model, Setting]:
+        """Tune and fit on these rows, or on all. Return the model and the setting chosen."""
+        data = self.dataset if rows is None else self.dataset.take(rows)
         with seeded(self.method_seed):
-            setting, _ = tune(self.recipe, self.dataset, self.method_seed, self.split_seed)
-            inputs = make_inputs(self.recipe, self.dataset, self.split_seed)
-            model = Model().fit(self.recipe, setting, self.dataset, self.method_seed, inputs)
+            setting, _ = tune(self.recipe, data, self.method_seed, self.split_seed)
+            inputs = make_inputs(self.recipe, data, self.split_seed)
+            model = Model().fit(self.recipe, setting, data, self.method_seed, inputs)
         return model, as_plain(setting)
 
     def _fit_and_predict(self, split: Split, inputs: Setting | None) -> Record:
@@ -106,33 +107,44 @@ class Fitter:
         with suppress(AttributeError, TypeError, ValueError):  # most estimators have none
             fitted.loss_curve = np.array(list(model.estimator_.loss_curve_), float)
 
-        records = []
+        records, classes = [], self.dataset.classes
+        trained = np.array([classes.index(label) for label in train.classes], np.int32)
         for data in self.tested or [self.dataset]:
             record, test = deepcopy(fitted), data.take(split.test)
-            self._predict(record, model, split, test.X)
+            self._predict(record, model, split, test.X, trained)
             if recipe.sweep:
-                _sweep(record, Trial(recipe, train, seed, inputs), setting, test.X)
+                _sweep(record, Trial(recipe, train, seed, inputs), setting, test.X, trained)
             if self.model_metrics or self.keep:
                 sides = (
-                    _rows(model, split, train, split.train),
-                    _rows(model, split, test, split.test),
+                    _rows(model, split, train, split.train, classes),
+                    _rows(model, split, test, split.test, classes),
                 )
                 self._run_study_code(record, model, *sides)
             records.append(record)
         return replace(records[0], further=records[1:])
 
-    def _predict(self, record: Record, model: Model, split: Split, X_test: Matrix) -> None:
+    def _predict(
+        self, record: Record, model: Model, split: Split, X_test: Matrix, trained: np.ndarray
+    ) -> None:
+        """`trained` has the dataset's code for each of the model's classes, which may be fewer."""
         with _timed(record, "predict"):
             X = model.transform(X_test)
             predicted = predict_output(model.estimator_, X.copy(), "labels", len(model.classes_))
+        scores = _decision_scores(record, model, X.copy())
+        probabilities = _probabilities(record, model, X)
+        n_classes = len(self.dataset.classes)
+        if scores is not None:
+            scores = _for_all_classes(scores, trained, n_classes, absent=scores.min() - 1)
+        if probabilities is not None:
+            probabilities = _for_all_classes(probabilities, trained, n_classes, absent=0)
         record.predictions = Predictions(
             repeat=np.full(len(predicted), split.repeat, np.int32),
             fold=np.full(len(predicted), split.fold, np.int32),
             row=split.test.astype(np.int32),
             truth=self.dataset.class_codes()[split.test].astype(np.int32),
-            predicted=predicted.astype(np.int32),
-            scores=_decision_scores(record, model, X.copy()),
-            probabilities=_probabilities(record, model, X),
+            predicted=trained[predicted],
+            scores=scores,
+            probabilities=probabilities,
         )
 
     def _run_study_code(self, record: Record, model: Model, train: Rows, test: Rows) -> None:
@@ -173,6 +185,7 @@ def load_fitter(
         inputs=settings.inputs,
         scale=settings.scale or dataset.default_scale,
         metric=load_metric(settings.tuning_metric, find),
+        classes=dataset.classes,
         positive=positive_code(dataset.class_counts, settings.positive),
     ).with_params(settings.params)
     if settings.inner:
@@ -199,8 +212,19 @@ def load_fitter(
     )
 
 
-def _rows(model: Model, split: Split, part: Dataset, rows: np.ndarray) -> Rows:
-    classes = model.classes_.tolist()
+def _for_all_classes(
+    output: np.ndarray, trained: np.ndarray, n_classes: int, absent: float
+) -> np.ndarray:
+    widened = np.full((len(output), n_classes), absent, float)
+    widened[:, trained] = output
+    return widened
+
+
+def _rows(
+    model: Model, split: Split, part: Dataset, rows: np.ndarray, all_classes: list[str]
+) -> Rows:
+    # The model's classes come first, so that `y` agrees with what it predicts.
+    classes = list(dict.fromkeys([*model.classes_.tolist(), *all_classes]))
     codes = {label: code for code, label in enumerate(classes)}
     return Rows(
         X=model.transform(part.X),
@@ -214,14 +238,16 @@ def _rows(model: Model, split: Split, part: Dataset, rows: np.ndarray) -> Rows:
     )
 
 
-def _sweep(record: Record, trial: Trial, setting: Setting, X_test: Matrix) -> None:
+def _sweep(
+    record: Record, trial: Trial, setting: Setting, X_test: Matrix, trained: np.ndarray
+) -> None:
     swept = expand(trial.recipe.sweep)
     outcomes = trial.predict([setting | changed for changed in swept], X_test)
     record.sweep = as_plain(swept)
     record.sweep_labels = np.full((len(swept), X_test.shape[0]), NO_LABEL, np.int32)
     for labels, outcome in zip(record.sweep_labels, outcomes, strict=True):
         if not isinstance(outcome, Exception):
-            labels[:] = outcome
+            labels[:] = trained[outcome]
 
 
 def _takes_no_negatives(recipe: Recipe) -> bool:

@@ -36,7 +36,7 @@ class Transforms:
         self.steps_: list[Any] = []
         self.resamplers_: list[str] = []  # only named, as new rows do not pass through them
         for part in recipe.steps:
-            own = _with_codes(part, recipe.step_setting(part, setting), data.classes)
+            own = _with_codes(part, recipe.step_setting(part, setting), data.classes, recipe)
             step = part.build(own, self.metadata_)
             if hasattr(step, "fit_resample"):
                 if "universum" in recipe.inputs:
@@ -97,30 +97,51 @@ class Model:
 def make_estimator(
     recipe: Recipe, setting: Setting, transforms: Transforms, classes: list[str]
 ) -> Any:
-    own = _with_codes(recipe.estimator, recipe.split_setting(setting)[1], classes)
+    own = _with_codes(recipe.estimator, recipe.split_setting(setting)[1], classes, recipe)
     return recipe.estimator.build(own, transforms.metadata_)
 
 
 def _resample(resampler: Any, X: Matrix, data: Dataset) -> tuple[Matrix, Dataset]:
-    """Rows that are picked keep their group and time. Rows that are made up have neither."""
-    X, codes = resampler.fit_resample(X, data.class_codes())
-    labels = np.array(data.classes)[checked_codes(codes, X.shape[0], len(data.classes))]
+    """Give each new row the group and time of its source, for an estimator's own validation."""
+    X_new, codes = resampler.fit_resample(X, data.class_codes())
+    labels = np.array(data.classes)[checked_codes(codes, X_new.shape[0], len(data.classes))]
     resampled = Dataset(np.empty((len(labels), 0)), labels)
     if lost := sorted(set(data.classes) - set(resampled.classes)):
         raise ValueError(f"{type(resampler).__name__} removed every row of class '{lost[0]}'")
-    picked = np.asarray(getattr(resampler, "sample_indices_", []), int)
-    if len(picked) == len(labels) and (data.y[picked] == labels).all():
-        return X, replace(data, X=np.empty((len(data.y), 0)), views={}).take(picked)
-    return X, resampled
+    sources = np.asarray(getattr(resampler, "sample_indices_", []), int)
+    if len(sources) != len(labels) or (data.y[sources] != labels).any():
+        if data.groups is None and data.order is None:
+            return X_new, resampled
+        sources = _nearest_of_class(X_new, labels, X, data.y)
+    groups = None if data.groups is None else data.groups[sources]
+    if groups is None and len(np.unique(sources)) < len(sources):
+        groups = sources  # or a row would be validated on its own copy
+    order = None if data.order is None else data.order[sources]
+    return X_new, replace(resampled, groups=groups, order=order)
 
 
-def _with_codes(part: Part, setting: Setting, classes: list[str]) -> Setting:
+def _nearest_of_class(X_new: Matrix, y_new: np.ndarray, X: Matrix, y: np.ndarray) -> np.ndarray:
+    """For each new row, find the nearest of the old rows that have its class."""
+    from sklearn.metrics import pairwise_distances_argmin  # slow to import
+
+    nearest = np.empty(len(y_new), int)
+    for label in np.unique(y_new):
+        new, old = np.flatnonzero(y_new == label), np.flatnonzero(y == label)
+        nearest[new] = old[pairwise_distances_argmin(X_new[new], X[old])]
+    return nearest
+
+
+def _with_codes(part: Part, setting: Setting, classes: list[str], recipe: Recipe) -> Setting:
     """Return the setting, with any parameter that goes by the user's labels translated."""
     translated = dict(setting)
-    for name, by_label in (part.given_params() | setting).items():
-        if name.rpartition("__")[2] in KEYED_BY_LABEL and isinstance(by_label, dict):
-            for label in by_label:
-                if str(label) not in classes:
-                    raise ValueError(f"`{name}` names '{label}', which is not a class")
-            translated[name] = {classes.index(str(k)): value for k, value in by_label.items()}
+    for name, given in (part.given_params() | setting).items():
+        if name.rpartition("__")[2] in KEYED_BY_LABEL and isinstance(given, dict):
+            # Labels that are whole numbers are spelt without a point.
+            by_label = {
+                str(key) if str(key) in recipe.classes else str(key).removesuffix(".0"): value
+                for key, value in given.items()
+            }
+            if unknown := sorted(by_label.keys() - {*classes, *recipe.classes}):
+                raise ValueError(f"`{name}` names '{unknown[0]}', which is not a class")
+            translated[name] = {classes.index(k): v for k, v in by_label.items() if k in classes}
     return translated

@@ -86,6 +86,7 @@ class Recipe:
     inner: KFold | Holdout = field(default_factory=lambda: KFold(folds=3))
     metric: Metric = BUILT_IN["accuracy"]  # which tunes
     positive: Positive = None
+    classes: list[str] = field(default_factory=list)  # the dataset's, of which a fit may lack some
 
     def split_setting(self, setting: Setting) -> tuple[Setting, Setting]:
         """Return the part for the steps, named as in `make_pipeline`, and the estimator's."""

@@ -1,4 +1,4 @@
-"""Fitting a method on all rows and saving it."""
+"""Fitting a method once more, for new data, and saving it."""
 
 import csv
 import traceback
@@ -18,6 +18,7 @@ from samefold.evaluation.saved_model import (
 )
 from samefold.evaluation.seeding import seed_globals
 from samefold.evaluation.splits import Split
+from samefold.settings.description import StudyDescription
 
 CHECKED_ROWS = 50
 # Without a `timeout`, a refit counts as hanging once it takes this much longer than a split did.
@@ -25,12 +26,19 @@ PATIENCE, LEAST_SECONDS = 20, 120
 ALL_ROWS = Split(repeat=0, fold=0, train=np.arange(0), test=np.arange(0))  # names a refit's record
 
 
-def refit_and_save(load: Callable[[], Fitter], description: ModelDescription, file: Path) -> Record:
+def rows_to_refit(study: StudyDescription, first: Split) -> np.ndarray | None:
+    """Return None for all rows. A fixed test set stays unseen, as the model may be tried on it."""
+    return first.train if study.settings.split.kind == "fixed" else None
+
+
+def refit_and_save(
+    load: Callable[[], Fitter], rows: np.ndarray | None, description: ModelDescription, file: Path
+) -> Record:
     """Save a model and check that it loads again. The record says whether that succeeded."""
-    stage = "refitting on all rows"
+    stage = "refitting"
     try:
         fitter = load()
-        model, setting = fitter.refit()
+        model, setting = fitter.refit(rows)
         stage = "saving"
         found = {"params": setting, "takes_images": fitter.recipe.takes_images()}
         trust = save_model(file, model, description.model_copy(update=found))

@@ -67,7 +67,7 @@ class DataSummary:
 
     def facts(self, split_kind: str) -> dict[str, Any]:
         """Return the summary, with what the splits make of the rows."""
-        division, notes = self.division, list(self.summary["notes"])
+        division, notes = self.division, [*self.summary["notes"], *self.division.notes]
         if division.n_copies:
             notes.append(copies_note(division.n_copies))
         if self.summary["n_test"] and split_kind not in ("fixed", "given"):

@@ -50,16 +50,29 @@ def make_splits(dataset: Dataset, given: SplitSettings | dict[str, Any], seed: i
 
 
 def require_usable(dataset: Dataset, splits: list[Split]) -> None:
-    classes, codes = dataset.classes, dataset.class_codes()
+    """A class may be new to a split, as long as there is something to learn and to get right."""
+    codes = dataset.class_codes()
     for made in splits:
-        sizes = np.bincount(codes[made.train], minlength=len(classes))
-        if not sizes.all():
-            raise InputError(
-                f"the split leaves class '{classes[sizes.argmin()]}' without training rows in "
-                f"fold {made.fold}. Change the split, or drop small classes with `min_class_size`"
-            )
         if not len(made.test):
             raise InputError("the split leaves no test rows; use fewer folds or training rows")
+        is_trained = np.bincount(codes[made.train], minlength=len(dataset.classes)) > 0
+        if is_trained.sum() < 2:
+            raise InputError(
+                f"the split leaves class '{dataset.classes[is_trained.argmin()]}' without training "
+                f"rows in fold {made.fold}, and a method needs two classes. Change the split"
+            )
+    untrained = untrained_tests(dataset, splits)
+    if 2 * len(untrained) > sum(len(made.test) for made in splits):
+        raise InputError(
+            f"most test rows are of a class, such as '{dataset.y[untrained[0]]}', that their split "
+            "leaves without training rows. Are the rows sorted by class? Change the split"
+        )
+
+
+def untrained_tests(dataset: Dataset, splits: list[Split]) -> np.ndarray:
+    """List the test rows of each split whose class its training rows lack."""
+    codes = dataset.class_codes()
+    return np.concatenate([s.test[~np.isin(codes[s.test], codes[s.train])] for s in splits])
 
 
 def seed_of(seed: int, split: Split) -> int:

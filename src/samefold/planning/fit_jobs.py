@@ -59,6 +59,7 @@ def plan_trial(
     settings = {
         "name": dataset,
         "split": condition.split(study),
+        "is_named": plan.configuration.names_split(name),
         "seed": plan.seeds(dataset).split,
         "duplicates": study.duplicates or own.duplicates,
         "positive": own.positive,

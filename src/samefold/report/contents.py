@@ -86,6 +86,7 @@ class ModelEntry(BaseModel):
     file: str | None = None
     error: str | None = None
     trust: list[str] = []
+    rows: str = "all rows"  # on which it was refitted
 
 
 class RankingRow(BaseModel):

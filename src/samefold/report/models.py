@@ -1,4 +1,4 @@
-"""The folder models/: each dataset's best method, refitted on all rows."""
+"""The folder models/: each dataset's best method, refitted."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -24,6 +24,8 @@ def write_models(study_folder: Path, out: Path, refit: Refit) -> list[ModelEntry
         candidates = [r.method for r in ranking.rows if r.complete and wanted in (True, r.method)]
         method = ranking.leader if wanted is True else next(iter(candidates), None)
         entry = ModelEntry(dataset=ranking.dataset, method=method)
+        if study.settings.split.kind == "fixed":
+            entry.rows = "the training rows"
         entries.append(entry)
         if entry.method is None:
             entry.error = GUESSING if candidates else "no candidate finished all its fits"

@@ -82,6 +82,12 @@ class Configuration:
                 self.require(f"datasets.{dataset}", ".download", "download", [download], downloads)
         return study
 
+    def names_split(self, name: str) -> bool:
+        """Tell whether a study sets `split` itself."""
+        study = self.settings.studies[name]
+        in_full = self.settings.protocol == "full" and "split" in study.full
+        return in_full or "split" in study.model_fields_set
+
     def expand_suites(self, names: Iterable[str]) -> list[str]:
         """The datasets that these datasets and suites stand for, each once."""
         datasets = []

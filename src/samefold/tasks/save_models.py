@@ -5,7 +5,7 @@ from samefold.datasets.store import load_dataset
 from samefold.evaluation.division import load_division
 from samefold.evaluation.fitting import load_fitter
 from samefold.evaluation.records import Record, empty_record
-from samefold.evaluation.refitting import ALL_ROWS, refit_and_save, refit_seconds
+from samefold.evaluation.refitting import ALL_ROWS, refit_and_save, refit_seconds, rows_to_refit
 from samefold.evaluation.saved_model import describe_model
 from samefold.limits import Limits
 from samefold.ownership import published, publishing
@@ -32,8 +32,9 @@ def save_models(
         as_read = data if chosen.prepared == chosen.data else load_dataset(chosen.prepared)
         features = chosen.features.path if isinstance(chosen.features, Code) else chosen.features
         description = describe_model(study, dataset, method, as_read, features)
-        data = load_division(chosen.splits, stop=0).applied_to(data)
-        save = partial(refit_and_save, partial(load_fitter, chosen.settings, data), description)
+        division = load_division(chosen.splits, stop=1)
+        load = partial(load_fitter, chosen.settings, division.applied_to(data))
+        save = partial(refit_and_save, load, rows_to_refit(study, division.splits[0]), description)
         seconds = refit_seconds(folder, dataset, method, len(data.y), chosen.limits.timeout)
         limits = Limits(seconds, chosen.limits.memory_gb)
         supervisor = Supervisor(lambda: lambda split: save(file), limits, isolated=True)
