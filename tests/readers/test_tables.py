@@ -42,6 +42,10 @@ FORMS = {
     "footnote": text() + "Source: our lab\n",
     "separator at the end": text().replace("\n", ",\n"),
     "repeated header": text(ROWS[:6] + ROWS[:1] + ROWS[6:]),
+    "units": text([ROWS[0], ["mm", "", "(kg)", ""], *ROWS[1:]]),
+    "one unit": text([ROWS[0], ["-", "%", "-", "-"], *ROWS[1:]]),
+    "dashes for units": text([ROWS[0], ["", "-", "-", ""], *ROWS[1:]]),
+    "wide commas": text(separator="，"),
     "no header": text(ROWS[1:]),
     "numbered header": text([range(4), *ROWS[1:]]),
     "index of pandas": with_column("", range(12)),
@@ -150,6 +154,8 @@ def test_ambiguity_names_the_setting(content, named, settings, first, read, refu
         ("", "empty"),
         (text()[:-2], "line 13 ends in 'mi', so the file seems truncated"),
         ("Lab A, run 3, final, v2\n" + text(), "`skip_rows: 1`"),
+        (text([ROWS[0], ["mm", "mm", "kg", "text"], *ROWS[1:]]), "a row of units"),
+        (with_cell(1, 3, ""), "line 2 has no label"),
         ("1.5,abc,2.2,low\n" + text(ROWS[1:]), "may be a header or a sample"),
         ("a,label\n1.5,0\n2.5,nan\n3.5,1\n", "line 3 has no label"),
         ("\n \n", "empty"),
@@ -203,6 +209,18 @@ def test_excel_with_a_title_a_margin_and_a_second_sheet(read, refusal, tmp_path)
     book.save(path)
     assert "`sheet`" in refusal(path)
     assert "row 9, column 'q'" in refusal(path, sheet="数据")
+
+
+def test_a_cell_is_a_date_if_its_format_says_so(read, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["visit\n(day)", "dose", "class"])
+    for row in range(2, 8):
+        book.active.append([45364 + row % 2, 45364 + row % 3, "pq"[row // 5]])
+        book.active.cell(row, 1).number_format = "d-mmm"
+    book.save(tmp_path / "a.xlsx")
+    dataset = read(tmp_path / "a.xlsx")
+    assert dataset.categories == {0: ("2024-03-13", "2024-03-14")}
+    assert dataset.X[0].tolist() == [0, 45366]
 
 
 ARFF = """% a comment

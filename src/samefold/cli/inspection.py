@@ -107,6 +107,6 @@ def _rows_that_may_repeat(X: Matrix) -> np.ndarray:
     weights = np.random.default_rng(0).random(X.shape[1])
     blocks = np.array_split(X, 1 + X.size // 100_000)
     # Unlike a matrix product, this adds up every row in the same order.
-    sums = np.concatenate([np.nansum(block * weights, axis=1) for block in blocks])
+    sums = np.concatenate([np.einsum("ij,j->i", np.where(b == b, b, 0), weights) for b in blocks])
     ordered = np.sort(sums)
     return np.flatnonzero(np.isin(sums, ordered[1:][ordered[1:] == ordered[:-1]]))

@@ -37,6 +37,13 @@ class Text:
         rows = np.fromiter(map(codes.get, strings), np.intp)
         return cls(np.fromiter(codes, object), rows, nominal)
 
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: np.ndarray) -> Self:
+        used, codes = np.unique(self.codes[rows], return_inverse=True)
+        return replace(self, levels=self.levels[used], codes=codes)
+
     @property
     def counts(self) -> np.ndarray:
         return np.bincount(self.codes, minlength=len(self.levels))
@@ -100,6 +107,8 @@ def numbers_rows(values: np.ndarray, name: str = "", is_first: bool = False) -> 
     if len(values) < 3 or float(values[0]) % 1:
         return False
     named = ID_NAME.fullmatch(name)
+    if not named and len(set(first := values[:1000].tolist())) < len(first):
+        return False  # spares a pass over each column of counts
     gapless = float(values.max()) - float(values.min()) == len(values) - 1
     if not (named or gapless or is_first) or not np.isfinite(values).all() or (values % 1).any():
         return False

@@ -7,7 +7,8 @@ from pathlib import Path
 from python_calamine import CalamineWorkbook
 
 from samefold.datasets.dataset import Dataset
-from samefold.datasets.readers.grid import Row, find_table
+from samefold.datasets.readers.cells import as_csv
+from samefold.datasets.readers.grid import Grid, find_table
 from samefold.datasets.readers.messages import listed, parsing, quoted
 from samefold.datasets.readers.numbers import cell_text
 from samefold.datasets.readers.options import FOR_GRIDS, ReadOptions
@@ -35,25 +36,26 @@ def read(path: Path, options: ReadOptions) -> Dataset:
                 raise InputError(f"`sheet` names {quoted(options.sheet)}, which is absent. {hint}")
             sheets = {name: _rows_of(workbook, name, options.skip_rows) for name in names}
 
-    tables = [name for name, rows in sheets.items() if sum(len(r.filled) > 1 for r in rows) > 1]
+    tables = [name for name, rows in sheets.items() if _holds_a_table(rows)]
     if len(tables) > 1:
         raise InputError(f"the sheets {listed(tables)} all hold tables. Choose one with `sheet`")
     if not sheets:
         raise InputError("the workbook has no sheets")
-    name = tables[0] if tables else max(sheets, key=lambda name: len(sheets[name]))
-    table = find_table(sheets[name], "row", options)
+    name = tables[0] if tables else max(sheets, key=lambda name: sum(map(any, sheets[name])))
+    table = find_table(Grid(as_csv(sheets[name]), ",", "row"), options)
     table.notes.insert(0, f"Read the sheet {quoted(name)} (`sheet`).")
     return read_table(table, options)
 
 
-def _rows_of(workbook: CalamineWorkbook, name: str, skip: int) -> list[Row]:
+def _rows_of(workbook: CalamineWorkbook, name: str, skip: int) -> list[list[str]]:
     sheet = workbook.get_sheet_by_name(name)
-    first = sheet.start[0] + 1 if sheet.start else 1
-    rows = (
-        Row(number, [_text(value) for value in values])
-        for number, values in enumerate(sheet.to_python(), first)
-    )
-    return [row for row in rows if row.number > skip and any(row.cells)]
+    top = sheet.start[0] if sheet.start else 0
+    rows = [[""]] * top + [list(map(_text, row)) for row in sheet.to_python()]
+    return [[""]] * skip + rows[skip:]
+
+
+def _holds_a_table(rows: list[list[str]]) -> bool:
+    return sum(len(row) - row.count("") > 1 for row in rows) > 1
 
 
 def _text(value: object) -> str:

@@ -1,6 +1,7 @@
 """From named columns to a Dataset: which is the label, and which are features."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -22,6 +23,7 @@ from samefold.datasets.readers.messages import listed, quoted
 from samefold.datasets.readers.numbers import BLANKS, find_decimal
 from samefold.datasets.readers.options import ColumnKey, ReadOptions
 from samefold.errors import InputError, suggest
+from samefold.limits import machine_cores
 
 BLOCK_ROWS = 4096  # copied together, so that they stay in the cache
 
@@ -34,6 +36,7 @@ class Table:
     unit: str  # what those numbers count: "line", "row" or "sample"
     notes: list[str] = field(default_factory=list)
     decimal: str | None = None  # the mark of the columns that are numbers already
+    numbers: np.ndarray | None = None  # a matrix of just those columns, if they are views of one
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.places[row]}"
@@ -214,12 +217,18 @@ def _matrix(
                 f"{quoted(column.levels[column.codes[row]])} is not a number. Correct it, list it "
                 "under `missing`, or name the column in `categorical` or `drop`"
             )
-    if all(isinstance(column, np.ndarray) for column in features.values()):
+    vectors = [id(column) for column in table.columns if isinstance(column, np.ndarray)]
+    if table.numbers is not None and vectors == list(map(id, features.values())):
+        X = table.numbers
+    elif all(isinstance(column, np.ndarray) for column in features.values()):
         X = np.empty((len(table.places), len(features)))
-        for start in range(0, len(X), BLOCK_ROWS):
+
+        def fill(start: int) -> None:
             rows = slice(start, start + BLOCK_ROWS)
-            for position, column in enumerate(features.values()):
-                X[rows, position] = column[rows]
+            np.stack([column[rows] for column in features.values()], axis=1, out=X[rows])
+
+        with ThreadPoolExecutor(machine_cores()) as threads:
+            list(threads.map(fill, range(0, len(X), BLOCK_ROWS)))
     else:
         from scipy.sparse import csc_array, hstack  # slow to import
 

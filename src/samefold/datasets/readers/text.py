@@ -5,7 +5,7 @@ from pathlib import Path
 
 from samefold.datasets.dataset import Dataset
 from samefold.datasets.readers import arff, delimited, libsvm, series
-from samefold.datasets.readers.decoding import OPENING_CHARACTERS, TextFile
+from samefold.datasets.readers.decoding import OPENING_BYTES, TextFile, as_string
 from samefold.datasets.readers.options import FOR_GRIDS, FOR_MATRICES, FOR_TABLES, ReadOptions
 
 SERIES = re.compile(r"(?im)^@(problemname|classlabel)\s")
@@ -16,7 +16,7 @@ CONTENT_LINE = re.compile(r"(?m)^[ \t]*[^\s#]+[^\n]*[ \t,;]\S|^\d+:")
 
 def read(path: Path, options: ReadOptions) -> Dataset:
     file = TextFile(path, options.encoding)
-    opening = "\n".join(file.opening())[:OPENING_CHARACTERS]
+    opening = as_string(file.content[:OPENING_BYTES])
     if SERIES.search(opening):
         options.allow("a .ts file", *FOR_MATRICES, "encoding", "variables")
         dataset = series.parse(file.text(), options)
@@ -28,5 +28,5 @@ def read(path: Path, options: ReadOptions) -> Dataset:
         dataset = libsvm.parse(file.text(), options)
     else:
         options.allow("a text table", *FOR_GRIDS, "encoding", "separator")
-        dataset = delimited.parse(file, options)
-    return dataset if file.is_ascii else dataset.noting(f"Decoded as {file.encoding} (`encoding`).")
+        dataset = delimited.parse(file.content, options)
+    return dataset.noting(f"Decoded as {file.encoding} (`encoding`).") if file.encoding else dataset

@@ -203,7 +203,7 @@ def _as_table(variables: Variables, options: ReadOptions) -> Table | None:
         return None
     if header and options.samples_in == "columns" and not options.like:
         raise InputError("`samples_in` does not apply to a table with named columns")
-    if not columns or not (n := len(getattr(columns[0], "codes", columns[0]))):
+    if not columns or not (n := len(columns[0])):
         return None
     note = f"Read {quoted(names[0])} as a table of {n} samples (`samples_in`)."
     return Table(header, columns, np.arange(n) + 1, "sample", [note])
