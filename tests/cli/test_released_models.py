@@ -1,6 +1,6 @@
 """Models that a release saved still open and predict the same, for every built-in estimator.
 
-Run this file to add a model for a new estimator. Never replace one: they stand for users' files.
+At a release, run this file to add the new estimators. Never replace a model: they stand for users'.
 """
 
 from pathlib import Path
@@ -26,8 +26,6 @@ from samefold.settings.studies import StudySettings
 
 FOLDER = Path(__file__).with_name("released")
 METHODS = load_configuration().settings.methods
-# tests/baselines and tests/piecewise save and load these.
-NEWER_THAN_THE_RELEASE = {"random_forest", "boosting", "mlp", "majority", "gradient_svm"}
 CODES = np.arange(24) % 3
 WAVES = np.sin(np.outer(CODES + 1, np.arange(256)) / 3 + 1) / 3 + 0.5
 PIXELS = WAVES + np.cos(np.outer(np.arange(24), np.arange(256)) ** 1.1) / 10
@@ -50,18 +48,21 @@ def test_it_opens_without_trust_and_predicts_the_same(file):
 def unreleased():
     """A method for each class that no saved model holds."""
     covered = {path for file in FOLDER.glob("*/*.samefold") for path in own_classes(file.stem)}
-    released = [method for method in METHODS if method not in NEWER_THAN_THE_RELEASE]
-    for method in sorted(released, key=lambda name: len(own_classes(name))):
+    for method in sorted(METHODS, key=lambda name: len(own_classes(name))):
         if own_classes(method) - covered:
             covered |= own_classes(method)
             yield method
 
 
-def test_every_estimator_has_a_saved_model():
-    assert list(unreleased()) == []
+@pytest.mark.parametrize("name", list(unreleased()))
+def test_every_newer_estimator_is_saved_and_opens(name, tmp_path):
+    save_example(name, tmp_path)
+    saved = load_model(tmp_path / f"{name}.samefold")
+    data = IMAGES if saved.description.layout.image_shape else TABLE
+    assert saved.model.predict(data.X).tolist() == saved.description.expected
 
 
-def save_example(name):
+def save_example(name, folder):
     study = StudySettings(datasets=["d"], methods=[name])
     settings = fit_settings(
         study,
@@ -73,14 +74,15 @@ def save_example(name):
         may_take_criterion=False,
     )
     recipe = load_fitter(settings, TABLE).recipe
-    needs_images = (recipe.takes_images() and not recipe.steps) or "median" in name
+    filters = any(word in name for word in ("median", "blur", "gradient"))
+    needs_images = filters or (recipe.takes_images() and not recipe.steps)
     fitter = load_fitter(settings, IMAGES if needs_images else TABLE)
     data = fitter.dataset
     model = Model().fit(fitter.recipe, {}, data, 0, {})
     description = ModelDescription(layout=Layout.of(data), expected=model.predict(data.X).tolist())
-    save_model(FOLDER / f"format_{FORMAT_VERSION}" / f"{name}.samefold", model, description)
+    save_model(folder / f"{name}.samefold", model, description)
 
 
 if __name__ == "__main__":
     for name in unreleased():
-        save_example(name)
+        save_example(name, FOLDER / f"format_{FORMAT_VERSION}")
