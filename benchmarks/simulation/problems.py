@@ -73,6 +73,7 @@ TUNING = {
 REPORTED = {
     "unequal classes": Problem(rows=240, shared=2, own=2, signal=0.9, positive=0.25, wider=1.6),
     "near chance": Problem(rows=140, shared=1, own=3, signal=0.15, tails=6),
+    "rare class": Problem(rows=170, shared=1, own=2, signal=1.1, positive=0.2, flipped=0.03),
 }
 FOR_POWER = {
     "600 rows": Problem(rows=600, shared=1, own=3, signal=1.0, wider=1.2),

@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     design: Design
     means: np.ndarray
     spread: Spread
+    truth: np.ndarray  # of each test
 
     def p_values(self, gaps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """By Samefold's test and by the split-only test, with each method's true mean set to a gap.
@@ -34,11 +35,20 @@ class Outcome(NamedTuple):
         """
         means = self.means - self.means.mean(axis=0) + gaps
         sizes = np.abs(means[..., None] - means[..., None, :])
-        # Accuracy stands in for balanced accuracy as the level that may fall below chance.
-        own = widened(errors_of(self.spread, self.design), self.means, 0.5, self.design)
-        errors = (own[:2], split_only(self.spread, self.design))
+        errors = (self._errors(), split_only(self.spread, self.design))
         ours, peer = (2 * stdtr(freedom, -sizes / error) for error, freedom in errors)
         return ours, peer
+
+    def _errors(self) -> tuple[np.ndarray, np.ndarray]:
+        found = []
+        for metric, design in enumerate(
+            [self.design, self.design.weighing_classes_alike(self.truth)]
+        ):
+            errors = errors_of(Spread(*(sums[:, metric] for sums in self.spread)), design)
+            # Accuracy stands in for balanced accuracy as the level that may fall below chance.
+            found.append(widened(errors, self.means[:, metric], 0.5, design))
+        error, freedom, _ = np.stack(found, axis=2)
+        return error, freedom
 
 
 def split_only(spread: Spread, design: Design) -> tuple[np.ndarray, np.ndarray]:
@@ -103,7 +113,12 @@ def simulate(
             means[name].append(values.mean(axis=2))
             found[name].append(np.array(spreads, np.float32))
     return {
-        name: Outcome(layout.design, np.array(means[name]), Spread(*np.moveaxis(found[name], 2, 0)))
+        name: Outcome(
+            layout.design,
+            np.array(means[name]),
+            Spread(*np.moveaxis(found[name], 2, 0)),
+            layout.truth,
+        )
         for name, layout in layouts.items()
     }
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import brunnermunzel
 from sklearn.datasets import make_classification
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
@@ -136,6 +137,22 @@ def test_the_answer_the_marks_and_the_diagram_agree(make_study, n_datasets, seed
 @pytest.fixture(scope="module")
 def table():
     return make_classification(120, 5, class_sep=1.5, random_state=0)
+
+
+def test_a_rare_class_leaves_auc_the_freedom_of_brunner_and_munzels_test():
+    rng = np.random.default_rng(0)
+    y = np.arange(1600) % 20 == 0
+    X = rng.normal(size=(1600, 2)) + y[:, None]
+    methods = {"bayes": GaussianNB(), "guess": DummyClassifier()}
+    results = samefold.compare(
+        X[:800], y[:800], methods, test=(X[800:], y[800:]), metric="roc_auc", jobs=1
+    )
+    outputs = results.outputs("data", "bayes")
+    scores = outputs.output("scores")[:, 1]
+    expected = brunnermunzel(scores[outputs.truth == 0], scores[outputs.truth == 1])
+    estimate = results._overall.difference("bayes", "guess").estimate
+    assert estimate.mean / estimate.error == pytest.approx(expected.statistic)
+    assert np.log(estimate.p) == pytest.approx(np.log(expected.pvalue), rel=0.03)
 
 
 def test_fits_that_did_not_converge_are_counted_by_method(table):

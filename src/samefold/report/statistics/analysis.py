@@ -59,7 +59,7 @@ class Analysis:
         self._per_split = cache(self._read_per_split)
         self._mean = cache(self._find_mean)
         self._gain_over_majority = cache(self._find_gain_over_majority)
-        self._design = cache(self._make_design)
+        self._designs = cache(self._make_design)
         self._errors = cache(self._find_errors)
         self._majority = cache(self._find_majority)
 
@@ -125,7 +125,7 @@ class Analysis:
                 for side in sides
             ]
             change = Evidence(own - other, np.concatenate([moves[0], -moves[1]]))
-            errors = _errors_of_pairs([change], self._design(both, needs_buckets(metric)))
+            errors = _errors_of_pairs([change], self._design(metric, both))
         else:
             errors = self._errors_from_splits([own - other], both)
         return _estimate(np.mean(own - other), errors, (0, -1))
@@ -147,16 +147,15 @@ class Analysis:
         return float(sum(means) / len(means))
 
     def _find_gain_over_majority(self, metric: Metric, scope: Scope, method: str) -> Estimate:
-        conditions = self._conditions(scope)
         own = self._evidence(metric, scope, method)
         if np.isnan(own.values).any():
             return Estimate(nan)
         guess = self._majority(metric, scope)
         values, influence = own.values - guess.values, own.influence - guess.influence
         # The guess's score follows from the classes' sizes, so these are taken as given.
-        truth = np.concatenate([tested.tests.truth for tested in conditions])
+        truth = self._truth(scope)
         influence -= np.bincount(truth, influence)[truth] / np.bincount(truth)[truth]
-        errors = _errors_of_pairs([Evidence(values, influence)], self._design(scope, False))
+        errors = _errors_of_pairs([Evidence(values, influence)], self._design(metric, scope))
         return _estimate(values.mean(), errors, (0, -1)).times(metric.direction)
 
     def _within(self, metric: Metric, scope: Scope, method: str, rival: str) -> Estimate:
@@ -186,8 +185,16 @@ class Analysis:
             return np.mean([tested.evidence(metric, method).values for tested in conditions], 0)
         return self.per_fit(metric, scope, [method]).reshape(len(conditions), -1).mean(axis=0)
 
-    def _make_design(self, scope: Scope, in_buckets: bool) -> Design:
-        return joint_design(self._conditions(scope), in_buckets=in_buckets)
+    def _design(self, metric: Metric, scope: Scope) -> Design:
+        n_classes = len(self.results.classes(scope.datasets[0]))
+        return self._designs(scope, needs_buckets(metric), _weighs_classes_alike(metric, n_classes))
+
+    def _make_design(self, scope: Scope, in_buckets: bool, classes_alike: bool) -> Design:
+        design = joint_design(self._conditions(scope), in_buckets=in_buckets)
+        return design.weighing_classes_alike(self._truth(scope)) if classes_alike else design
+
+    def _truth(self, scope: Scope) -> np.ndarray:
+        return np.concatenate([tested.tests.truth for tested in self._conditions(scope)])
 
     def _find_majority(self, metric: Metric, scope: Scope) -> Evidence:
         return joint_evidence([t.evidence_of_majority(metric) for t in self._conditions(scope)])
@@ -197,7 +204,7 @@ class Analysis:
         methods = [m for m in self.results.methods if not isnan(self.mean(metric, scope, m))]
         if self._uses_rows(metric, scope):
             evidence = [self._evidence(metric, scope, method) for method in methods]
-            design = self._design(scope, needs_buckets(metric))
+            design = self._design(metric, scope)
             levels, chance = self._levels(metric, scope, methods)
             errors = _errors_of_pairs(evidence, design)
             return methods, widened(errors, np.append(levels, chance), chance, design)
@@ -220,6 +227,11 @@ class Analysis:
 
     def _evidence(self, metric: Metric, scope: Scope, method: str) -> Evidence:
         return joint_evidence([t.evidence(metric, method) for t in self._conditions(scope)])
+
+
+def _weighs_classes_alike(metric: Metric, n_classes: int) -> bool:
+    by_row = ["accuracy", "log_loss", "brier"] + (["kappa", "mcc"] if n_classes > 2 else [])
+    return metric.name not in by_row
 
 
 def _errors_of_pairs(evidence: Sequence[Evidence], design: Design) -> Errors:

@@ -1,6 +1,6 @@
 """Which rows each split tests, and which of them are independent of each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -24,6 +24,11 @@ class Design:
     unit: np.ndarray  # of each test, from 0
     n_train: float  # mean rows in a split, before any pooling
     n_test: float
+    weight: np.ndarray | None = None  # of each test in the score, where they differ
+
+    def weighing_classes_alike(self, truth: np.ndarray) -> "Design":
+        """A rare class's few rows then make most of the variance, and so limit its freedom."""
+        return replace(self, weight=1 / np.bincount(truth)[truth])
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -56,7 +61,7 @@ class Design:
     @cached_property
     def freedom(self) -> float:
         """The degrees of freedom of a sum of squares over units, in which large ones prevail."""
-        squares = (np.bincount(self.unit) / self.visits_by_unit) ** 2
+        squares = (np.bincount(self.unit, self.weight) / self.visits_by_unit) ** 2
         return max(float(squares.sum() ** 2 / np.sum(squares**2)) - 1, 1)
 
 
