@@ -26,6 +26,7 @@ class Population(NamedTuple):
     positive: Positive
     groups: np.ndarray  # a number for each row, which is its own if the data have no groups
     split_kind: str
+    pooled: bool = False  # the predictions of all splits are scored together
 
 
 class Evidence(NamedTuple):
@@ -43,11 +44,6 @@ class Tests(NamedTuple):
         return self._replace(truth=self.truth[index], output=self.output[index])
 
 
-def is_pooled(split_kind: str, most_test_rows: float) -> bool:
-    """Splits that test one row or group are scored together, as most metrics need more."""
-    return split_kind == "leave_one_out" or most_test_rows == 1
-
-
 def needs_buckets(metric: Metric) -> bool:
     """Leaving out each row in turn would be slow for a function of scores with no closed form."""
     return metric.needs != "labels" and metric.of_rows not in CLOSED_FORMS
@@ -62,7 +58,7 @@ def evidence_of(metric: Metric, predictions: Predictions, population: Population
     output = predictions.output(metric.needs)
     tests = Tests(predictions.truth, output, population.n_classes, population.positive)
     split = predictions.split_numbers()
-    if is_pooled(population.split_kind, np.bincount(split).max()):
+    if population.pooled:
         split = np.zeros_like(split)
     with np.errstate(divide="ignore", invalid="ignore"):
         if metric.of_counts:

@@ -16,7 +16,7 @@ from samefold.datasets.dataset import Dataset
 from samefold.doubts.doubt import copies_note
 from samefold.errors import InputError
 from samefold.evaluation.division import Division
-from samefold.evaluation.influence import Evidence, Population, evidence_of, is_pooled
+from samefold.evaluation.influence import Evidence, Population, evidence_of
 from samefold.evaluation.libraries import library_versions
 from samefold.evaluation.own_metrics import Finder, function_key, load_metric
 from samefold.evaluation.predictions import MissingOutput, join_predictions
@@ -65,15 +65,33 @@ class DataSummary:
         )
         return cls(dataset.summary(), unchecked)
 
-    def facts(self, split_kind: str) -> dict[str, Any]:
+    def facts(self, split_kind: str, records: list[Record]) -> dict[str, Any]:
         """Return the summary, with what the splits make of the rows."""
         division, notes = self.division, [*self.summary["notes"], *self.division.notes]
         if division.n_copies:
             notes.append(copies_note(division.n_copies))
         if self.summary["n_test"] and split_kind not in ("fixed", "given"):
             notes.append("The test set is pooled with the other rows, as the split is not `fixed`.")
+        pooled = split_kind == "leave_one_out"
+        if not pooled and _some_split_tests_one_class(records):
+            pooled = True
+            notes.append(
+                "Some splits test a single class, where most metrics mean nothing. "
+                "So tables score the predictions of all splits together."
+            )
         n_times = 0 if division.order is None else len(np.unique(division.order))
-        return self.summary | {"notes": notes, "n_copies": division.n_copies, "n_times": n_times}
+        found = {"notes": notes, "n_copies": division.n_copies, "n_times": n_times}
+        return self.summary | found | {"pooled": pooled}
+
+
+def _some_split_tests_one_class(records: list[Record]) -> bool:
+    """A class that is the only one in every split does not count: pooling would add none."""
+    spans = {
+        (record.predictions.truth.min(), record.predictions.truth.max())
+        for record in records
+        if record.predictions
+    }
+    return len(spans) > 1 and any(lowest == highest for lowest, highest in spans)
 
 
 @dataclass(frozen=True)
@@ -96,10 +114,10 @@ def score_study(
 ) -> StudyFiles:
     """Score every record with every metric. The files list them in the order of `records`."""
     kind = description.settings.split.kind
-    datasets = {
-        name: DatasetDescription(**described.model_dump() | data[name].facts(kind))
-        for name, described in description.datasets.items()
-    }
+    datasets = {}
+    for name, described in description.datasets.items():
+        own = [r for series, held in records.items() if series.dataset == name for r in held]
+        datasets[name] = DatasetDescription(**described.model_dump() | data[name].facts(kind, own))
     settings = study.all_metrics().values()
     loaded = [load_metric(metric, find) for metric in settings]
     metrics = [metric for metric in loaded if metric.needs != "model"]
@@ -126,7 +144,7 @@ def score_study(
         "own_metrics": dict.fromkeys(from_models, Declaration()) | description.own_metrics,
         "versions": library_versions(description),
         "failures": [_failure(fit) for fit in fits if fit.record.status != "ok"],
-        "unscored": _unscored(fits, pooled=is_pooled(kind, max(f.record.n_test for f in fits))),
+        "unscored": _unscored(fits, datasets),
         "doubts": [doubt for name in datasets for doubt in data[name].division.doubts],
         "not_converged": _not_converged(fits),
         "own_scaling": {fit.series.method: fit.record.scale for fit in fits if fit.record.scale},
@@ -153,7 +171,7 @@ class Scorer:
         model_metrics: list[MetricSettings],
     ) -> None:
         self.metrics, self.model_metrics = metrics, model_metrics
-        self.n_classes = len(dataset.class_counts)
+        self.n_classes, self.pooled = len(dataset.class_counts), dataset.pooled
         try:
             self.positive = positive_code(dataset.class_counts, dataset.positive)
         except InputError as error:
@@ -198,7 +216,7 @@ class Scorer:
         if not declared or not all(record.predictions for record in records):
             return {}
         predictions = join_predictions([r.predictions for r in records if r.predictions])
-        population = Population(self.n_classes, self.positive, groups, split_kind)
+        population = Population(self.n_classes, self.positive, groups, split_kind, self.pooled)
         arrays: dict[str, np.ndarray] = {}
         for metric in declared:
             try:
@@ -214,7 +232,8 @@ class Scorer:
         try:
             value = metric.score(truth, output, self.n_classes, self.positive)
         except (Exception, SystemExit) as error:
-            raise ValueError(error_text(error)) from error
+            has_one_class = truth.min() == truth.max()
+            raise ValueError(LACKS_CLASS if has_one_class else error_text(error)) from error
         if not isfinite(value):
             lacks_class = len(np.unique(truth)) < self.n_classes
             raise ValueError(LACKS_CLASS if lacks_class else f"it gave {value}")
@@ -239,12 +258,12 @@ def _failure(fit: ScoredFit) -> Failure:
     return Failure.model_validate(fit.key_columns() | outcome)
 
 
-def _unscored(fits: list[ScoredFit], pooled: bool) -> list[Unscored]:
+def _unscored(fits: list[ScoredFit], datasets: Mapping[str, DatasetDescription]) -> list[Unscored]:
     """Count the gaps of each dataset, method and metric, with the reason for the first."""
     messages: dict[tuple[str, str, str], list[str]] = {}
     for fit in fits:
         for metric, message in fit.problems.items():
-            if not (pooled and message == LACKS_CLASS):  # such splits are scored together
+            if not (datasets[fit.series.dataset].pooled and message == LACKS_CLASS):
                 key = (fit.series.dataset, fit.series.method, metric)
                 messages.setdefault(key, []).append(message)
     return [

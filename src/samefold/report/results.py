@@ -108,7 +108,8 @@ class StudyResults:
 
     def population(self, dataset: str) -> Population:
         n_classes, kind = len(self.classes(dataset)), self.study.settings.split.kind
-        return Population(n_classes, self.positive(dataset), self.groups(dataset), kind)
+        pooled = self.study.datasets[dataset].pooled
+        return Population(n_classes, self.positive(dataset), self.groups(dataset), kind, pooled)
 
     def stored_evidence(self, dataset: str, method: str, condition: str, metric: str) -> Evidence:
         """Return the evidence of a declared metric, for a method that gave what it needs."""

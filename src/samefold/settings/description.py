@@ -71,6 +71,7 @@ class DatasetDescription(Stored):
     n_copies: int = 0  # rows that repeat an earlier one, and stay with it
     n_times: int = 0  # 0 unless the rows have an order
     n_test: int = 0
+    pooled: bool = False  # tables score the predictions of all splits together
     categorical: int = 0  # columns
     missing: int = 0  # values
     sparse: bool = False

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import numpy as np
 
+from samefold.evaluation.influence import Population
 from samefold.evaluation.predictions import MissingOutput, Predictions
 from samefold.metrics.built_in import counts_above_thresholds
-from samefold.metrics.metric import Positive
 from samefold.report.figures.drawing import Drawing, condition_note, line_looks
 from samefold.report.figures.lines import Line, Panel, line_drawings, line_numbers
 from samefold.report.rankings import Rankings
@@ -21,8 +21,8 @@ Curve = Callable[[np.ndarray, np.ndarray], np.ndarray]  # at STEPS, from true an
 
 
 def roc_plots(rankings: Rankings) -> Iterator[Drawing]:
-    def line(outputs: Predictions, positive: Positive) -> Line:
-        true_rates = _mean_curve(_true_rates, outputs, positive, rankings.analysis.pooled)
+    def line(outputs: Predictions, population: Population) -> Line:
+        true_rates = _mean_curve(_true_rates, outputs, population)
         return np.r_[0, STEPS], np.r_[0, true_rates]
 
     panels = [Panel(name, lines, DIAGONAL) for name, lines in _lines(rankings, OF_SCORES, line)]
@@ -33,8 +33,8 @@ def roc_plots(rankings: Rankings) -> Iterator[Drawing]:
 
 
 def precision_recall_plots(rankings: Rankings) -> Iterator[Drawing]:
-    def line(outputs: Predictions, positive: Positive) -> Line:
-        return STEPS, _mean_curve(_precisions, outputs, positive, rankings.analysis.pooled)
+    def line(outputs: Predictions, population: Population) -> Line:
+        return STEPS, _mean_curve(_precisions, outputs, population)
 
     results, panels = rankings.results, []
     for dataset, lines in _lines(rankings, OF_SCORES, line):
@@ -64,7 +64,7 @@ def calibration_plots(rankings: Rankings) -> Iterator[Drawing]:
 
 
 def _lines(
-    rankings: Rankings, metrics: tuple[str, ...], line: Callable[[Predictions, Positive], Line]
+    rankings: Rankings, metrics: tuple[str, ...], line: Callable[[Predictions, Population], Line]
 ) -> Iterator[tuple[str, dict[str, Line]]]:
     """Yield each dataset's lines, for the methods that have a score in one of the metrics."""
     results = rankings.results
@@ -73,15 +73,15 @@ def _lines(
         lines = {}
         for method in rankings.of(asked[0], Scope((dataset,), (results.conditions[0],))).means:
             with suppress(MissingOutput):
-                lines[method] = line(results.outputs(dataset, method), results.positive(dataset))
+                lines[method] = line(results.outputs(dataset, method), results.population(dataset))
         if lines:
             yield dataset, lines
 
 
-def _mean_curve(curve: Curve, outputs: Predictions, positive: Positive, pooled: bool) -> np.ndarray:
+def _mean_curve(curve: Curve, outputs: Predictions, population: Population) -> np.ndarray:
     """Average over each class against the rest, and then over splits, as the metrics do."""
-    curves = []
-    for split in [outputs] if pooled else outputs.by_split():
+    curves, positive = [], population.positive
+    for split in [outputs] if population.pooled else outputs.by_split():
         scores = split.output("scores")
         codes = np.unique(split.truth) if positive is None else [positive]
         counts = [counts_above_thresholds(split.truth == code, scores[:, code]) for code in codes]
@@ -99,7 +99,8 @@ def _precisions(true: np.ndarray, false: np.ndarray) -> np.ndarray:
     return true[reached] / (true + false)[reached]
 
 
-def _calibration(outputs: Predictions, positive: Positive) -> Line:
+def _calibration(outputs: Predictions, population: Population) -> Line:
+    positive = population.positive
     probabilities = outputs.output("probabilities")
     codes = probabilities.argmax(axis=1) if positive is None else positive
     stated = probabilities[np.arange(len(probabilities)), codes]

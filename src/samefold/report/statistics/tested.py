@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from samefold.evaluation.influence import Evidence, buckets_of, evidence_of, is_pooled
+from samefold.evaluation.influence import Evidence, buckets_of, evidence_of
 from samefold.evaluation.predictions import MissingOutput, Predictions
 from samefold.metrics.metric import Metric
 from samefold.report.results import StudyResults
@@ -21,7 +21,7 @@ class Tested:
         self.dataset, self.condition = fits["dataset"].iloc[0], fits["condition"].iloc[0]
         self.population = results.population(self.dataset)
         self.n_train, self.n_test = float(fits["n_train"].mean()), float(fits["n_test"].mean())
-        self.pooled = is_pooled(self.population.split_kind, fits["n_test"].max())
+        self.pooled = self.population.pooled
         failed = set(fits["method"][fits["status"] != "ok"])
         self._finished = [method for method in results.methods if method not in failed]
         self._evidence = cache(self._find_evidence)
@@ -35,17 +35,18 @@ class Tested:
     @cached_property
     def kind(self) -> Kind:
         split_kind = self.population.split_kind
-        if self.pooled:
-            return "pooled"
+        by_chance: Kind = "pooled" if self.pooled else "random"
         if split_kind in ("blocked", "forward"):
             return "ordered"
-        if split_kind in ("kfold", "holdout", "per_class"):
-            return "random"
+        if split_kind in ("kfold", "holdout", "per_class", "leave_one_out") or (
+            self.pooled and self.n_test == 1
+        ):
+            return by_chance
         # The user's own folds, or a splitter's, show their kind only by their rows.
         if len(np.unique(self.tests.row)) == self.n_test:
             return "fixed"
         contiguous = all(np.ptp(s.row) < len(s.row) for s in self.tests.by_split())
-        return "ordered" if contiguous and np.bincount(self.tests.row).max() == 1 else "random"
+        return "ordered" if contiguous and np.bincount(self.tests.row).max() == 1 else by_chance
 
     def evidence(self, metric: Metric, method: str) -> Evidence:
         """Its values are NaN if a fit failed, or did not give what the metric needs."""
@@ -87,9 +88,10 @@ def joint_design(conditions: Sequence[Tested], *, in_buckets: bool) -> Design:
         groups, rows = None, first.results.places_in_time(first.dataset)[rows]
     elif not (data.n_groups or data.n_copies):
         groups = None
+    split = np.concatenate([tested.tests.split_numbers() for tested in conditions])
     return make_design(
         first.kind,
-        np.concatenate([tested.tests.split_numbers() for tested in conditions]),
+        np.zeros_like(split) if first.pooled else split,
         rows,
         n_train=float(np.mean([tested.n_train for tested in conditions])),
         n_test=float(np.mean([tested.n_test for tested in conditions])),
