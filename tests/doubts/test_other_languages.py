@@ -12,6 +12,7 @@ from samefold.errors import InputError
 from samefold.evaluation.column_files import read_columns
 from samefold.evaluation.imported import import_records
 from samefold.evaluation.splits import Split
+from samefold.metrics.built_in import BUILT_IN
 from samefold.settings.loading import load_configuration
 
 DATA = Dataset(np.zeros((4, 1)), np.array([-1, 1, -1, 1]))
@@ -101,3 +102,10 @@ def test_a_file_that_does_not_match_the_folds_is_refused(tmp_path, text, message
     (tmp_path / "back.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         imported(tmp_path / "back.csv")
+
+
+def test_of_two_scores_the_difference_counts(tmp_path):
+    logits = "0,0,1,-1,9,8\n0,0,2,1,1,2\n0,1,3,1,0,0\n0,1,4,1,0,0\n"
+    (tmp_path / "back.csv").write_text(HEADER[:-1] + ",score_-1,score_1\n" + logits)
+    first = imported(tmp_path / "back.csv")[0]
+    assert [first.score(BUILT_IN["roc_auc"], 2, positive) for positive in (0, 1)] == [1, 1]

@@ -22,9 +22,11 @@ from samefold.errors import InputError
 from samefold.evaluation.dividing import require_suitable
 from samefold.evaluation.estimators import prepare_validation
 from samefold.evaluation.model import Transforms
+from samefold.evaluation.noise import with_noise
 from samefold.evaluation.recipe import Part, Recipe
 from samefold.evaluation.splits import SPLIT_SETTINGS
 from samefold.features.noise import change_labels, occlude
+from samefold.settings.studies import Noise
 
 N = 60
 RNG = np.random.default_rng(0)
@@ -291,6 +293,8 @@ def test_occlusion(record):
     assert occlude(np.ones((2, 100)), (10, 10), 0, 0).all()
     with pytest.raises(InputError, match="occlusion needs images"):
         record(X, Y, noise={"kind": "occlusion", "level": 0.25})
+    with pytest.raises(InputError, match="occlusion needs images"):  # as a MAT file's table
+        with_noise(Dataset(X[:, 1:], Y, column_major=True), Noise(kind="occlusion", level=0.2), 0)
 
 
 def test_the_workflow_agrees_with_python(project):

@@ -11,6 +11,7 @@ from samefold.evaluation.column_files import Columns
 from samefold.evaluation.predictions import Predictions
 from samefold.evaluation.records import Record, empty_record
 from samefold.evaluation.splits import Split
+from samefold.methods.outputs import as_columns
 
 SCORE = "score_"
 ROUNDING = 1e-3  # by which probabilities that were written as text may miss a sum of 1
@@ -33,7 +34,7 @@ def import_records(columns: Columns, dataset: Dataset, splits: list[Split]) -> l
     if scores is not None and _are_probabilities(scores):
         predictions = replace(predictions, probabilities=scores[entries])
     elif scores is not None:
-        predictions = replace(predictions, scores=scores[entries])
+        predictions = replace(predictions, scores=as_columns(scores[entries]))
     return [
         empty_record(split, predictions=part)
         for split, part in zip(splits, predictions.by_split(), strict=True)

@@ -29,8 +29,10 @@ def with_noise(dataset: Dataset, noise: Noise, seed: int) -> Dataset:
 
 def _occluded(dataset: Dataset, level: float, seed: int) -> Dataset:
     shape = dataset.image_shape
-    if not shape and dataset.column_major and not dataset.is_sparse:
-        shape = (isqrt(dataset.X.shape[1]),) * 2  # a block is one in the transposed image too
+    side = isqrt(dataset.X.shape[1])
+    is_square = dataset.column_major and not dataset.is_sparse and side**2 == dataset.X.shape[1]
+    if not shape and is_square:
+        shape = (side, side)  # a block is one in the transposed image too
     if not shape:
         raise InputError("occlusion needs images; give their size as `image_shape`")
     return replace(dataset, X=occlude(dataset.X, shape, level, seed))

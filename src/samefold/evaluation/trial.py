@@ -20,6 +20,7 @@ from samefold.evaluation.model import Transforms, make_estimator
 from samefold.evaluation.recipe import Recipe, Setting
 from samefold.evaluation.records import raise_if_disk_full
 from samefold.evaluation.shortcuts import Rows, shared_outputs
+from samefold.methods.outputs import as_columns
 from samefold.metrics.metric import MetricNeeds
 
 # A subclass that redefines one of these no longer predicts as its parent's `predict_grid` does.
@@ -80,6 +81,8 @@ class Trial:
                 check = checked_codes if self.needs == "labels" else checked_columns
                 if len(outputs) == len(settings):
                     self.used_predict_grid = True
+                    if self.needs == "scores":
+                        outputs = [as_columns(output) for output in outputs]
                     return [check(output, X_test.shape[0], len(classes)) for output in outputs]
             elif not self.inputs:
                 rows = Rows(X, y, X_test, self.needs, len(classes))

@@ -64,6 +64,11 @@ def output_from_decisions(classes: np.ndarray, decisions: np.ndarray, needs: Nee
 
 
 def as_columns(decisions: np.ndarray) -> np.ndarray:
-    """Give scikit-learn's single score for two classes a column for each."""
+    """Give two classes opposite columns, from scikit-learn's single score or from one for each.
+
+    Of two scores, such as a network's logits, only the difference decides.
+    """
     decisions = np.asarray(decisions, float).reshape(len(decisions), -1)
+    if decisions.shape[1] == 2:
+        decisions = decisions[:, 1:] / 2 - decisions[:, :1] / 2
     return np.hstack([-decisions, decisions]) if decisions.shape[1] == 1 else decisions
