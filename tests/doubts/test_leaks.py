@@ -142,13 +142,42 @@ def test_a_strong_coarse_measurement_is_no_subject_and_no_give_away(seed):
         lambda y: 100 * y + noise(200)[0][:, 0],
         lambda y: np.where(y, np.nan, noise(200)[0][:, 0]),
         lambda y: 1.7e9 + np.arange(200) * 61,
+        lambda y: (2 * y - 1) * (0.01 + abs(noise(200)[0][:, 0])),
+        lambda y: y * (1 + np.arange(200) % 31),
+        lambda y: y + 0.1 * noise(200)[0][:, 0],
+        lambda y: 1.7 * y + np.random.default_rng(0).random(200),
     ],
-    ids=["recoded", "nearly recoded", "with noise", "missing", "time stamp"],
+    ids=[
+        "recoded",
+        "nearly recoded",
+        "with noise",
+        "missing",
+        "time stamp",
+        "cut",
+        "days of care",
+        "blurred",
+        "apart",
+    ],
 )
 def test_a_column_that_gives_the_label_away(make):
     y = np.repeat([0, 1], 100)
     assert kinds(divided(with_column(make(y), y))) == [("give_away", "extra")]
     assert not divided(with_column(make(y), y, vouched=(4,))).doubts
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_very_easy_data_are_not_doubted(seed):
+    X, y = noise(300, seed=seed)
+    assert not divided(with_column(X[:, 0] + 6 * y, y)).doubts
+    wide = noise(300, width=40, seed=seed)[0]
+    wide[:, :2] += np.outer(y, [12, 5])
+    assert not divided(Dataset(wide, y)).doubts
+
+
+def test_a_doubt_names_every_column_that_its_probe_left_out():
+    X, y = noise(200)
+    doubts = divided(Dataset(np.column_stack([X, y, 50 * y + X[:, 0]]), y)).doubts
+    assert len(doubts) == 2 and all("without '4' and '5' scores" in doubt.text for doubt in doubts)
 
 
 def test_alike_neighbours_are_doubted_until_a_setting_settles_it():

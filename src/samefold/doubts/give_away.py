@@ -12,8 +12,9 @@ LEVEL = 1e-3
 # The least balanced accuracy, from one column alone, of each kind of give-away.
 CLOCK_SCORE = 0.8
 CODE_SCORE = 0.95
-MEASUREMENT_SCORE = 0.995
+MEASUREMENT_SCORE = 0.99
 MEASUREMENT_ROWS = 100  # fewer are often separated by a feature that is merely strong
+FARTHEST_TAILS = 3.5  # between facing deciles, in quartile ranges: bell curves 7 deviations apart
 LEAST_LEAD = 0.15  # over the other columns together
 
 
@@ -22,7 +23,7 @@ def find_give_aways(
 ) -> dict[str, str]:
     """The text of a doubt, by column name."""
     folds = random_folds(groups)
-    certain, likely = [], []
+    certain, likely, is_easy = [], [], False
     for column in suspects:
         if not _beats_chance(column, y, n_columns=dataset.X.shape[1]):
             continue
@@ -32,19 +33,25 @@ def find_give_aways(
         elif score >= CLOCK_SCORE and _is_clock(column, y):
             certain.append((column, score, "follows the order of the rows, as the classes do"))
         elif _is_too_good(column, y, score):
-            likely.append((column, score, "gives the label away"))
+            likely.append((column, score, "may give the label away"))
+        elif score >= CODE_SCORE:
+            is_easy = True
+    if is_easy:  # where an honest measurement does that well, another may do a little better
+        likely = [found for found in likely if _is_code(found[0], y)]
     if len(likely) > MOST_COLUMNS:
         likely = []
     without = [column.position for column, _, _ in certain + likely]
     if not without or len(without) == dataset.X.shape[1]:
         return {}
     (others,) = Probe(dataset, y, without).hits([folds])
+    names = [f"'{column.name}'" for column, _, _ in certain + likely]
+    left_out = "it" if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
     likely = [found for found in likely if found[1] - others.score >= LEAST_LEAD]
     return {
         column.name: (
-            f"Column '{column.name}' {finding}: alone it scores {score:.0%}, and k-NN without it "
-            f"{others.score:.0%}. Leave it out with `drop: {column.name}` or, if it is a fair "
-            f"feature, say so with `keep: {column.name}`."
+            f"Column '{column.name}' {finding}: alone it scores {score:.0%}, and k-NN without "
+            f"{left_out} scores {others.score:.0%}. Leave it out with `drop: {column.name}` or, "
+            f"if it is a fair feature, say so with `keep: {column.name}`."
         )
         for column, score, finding in certain + likely
     }
@@ -93,12 +100,33 @@ def _is_clock(column: Column, y: np.ndarray) -> bool:
     return bool(np.mean(np.diff(ends) == 1) <= 0.2)
 
 
+def _is_code(column: Column, y: np.ndarray) -> bool:
+    return bool(column.is_category or len(column.values) <= 2 * (y.max() + 1))
+
+
 def _is_too_good(column: Column, y: np.ndarray, score: float) -> bool:
-    if column.is_category or len(column.values) <= 2 * (y.max() + 1):
-        return score >= CODE_SCORE
     if score < CODE_SCORE:
         return False
-    return _leaves_gaps(column, y) or (score >= MEASUREMENT_SCORE and len(y) >= MEASUREMENT_ROWS)
+    if _is_code(column, y) or _leaves_gaps(column, y):
+        return True
+    return score >= MEASUREMENT_SCORE and len(y) >= MEASUREMENT_ROWS and not _tails_meet(column, y)
+
+
+def _tails_meet(column: Column, y: np.ndarray) -> bool:
+    """Whether two classes thin out towards each other, as they do in an honest measurement.
+
+    Where the label is a threshold of the column, rows crowd at the border instead.
+    """
+    values = column.values[column.codes].astype(float)
+    if np.isinf(values).any():
+        return False
+    shares = [0, 0.1, 0.25, 0.75, 0.9, 1]
+    classes = sorted(np.quantile(values[y == code], shares).tolist() for code in range(y.max() + 1))
+    least, low, lower_quartile, upper_quartile, high, most = np.array(classes).T
+    spreads = upper_quartile - lower_quartile
+    spread, between = (spreads[1:] + spreads[:-1]) / 2, low[1:] - high[:-1]
+    is_sparse = (between > spread) & (between < FARTHEST_TAILS * spread)
+    return bool((is_sparse & (least[1:] - most[:-1] < 0.6 * between)).any())
 
 
 def _leaves_gaps(column: Column, y: np.ndarray) -> bool:
