@@ -13,7 +13,7 @@ from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis as LDA
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import jaccard_score
-from sklearn.model_selection import KFold, ShuffleSplit, cross_validate
+from sklearn.model_selection import KFold, ShuffleSplit, TimeSeriesSplit, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
@@ -110,6 +110,41 @@ def test_times_are_no_feature_and_may_be_dates():
         assert (scores["gap"] == 0).all() and (scores["width"] == 5).all()
 
 
+def test_tuning_follows_the_time_of_a_time_series_split():
+    def is_ordered(model, train, test):
+        return (train.data.order == train.rows).all()
+
+    results = compare(X, Y, [LDA()], split=TimeSeriesSplit(2), metrics=[is_ordered])
+    assert results.scores["is_ordered"].tolist() == [1, 1]
+
+
+def test_a_named_column_gives_the_split():
+    rows = FRAME.assign(p=["train", "test", "train"] * 30)
+    scores = compare(rows, Y, [LDA()], split={"kind": "fixed", "column": "p"}).scores
+    assert scores[["n_train", "n_test"]].to_numpy().tolist() == [[60, 30]]
+
+
+def test_listed_positions_count_the_rows_as_given():
+    y = np.r_[["rare"] * 2, Y[2:]]
+    results = compare(X, y, {"m": LDA()}, split=[(range(40), range(40, 60))], min_class_size=5)
+    assert results.predictions("data", "m")["truth"].tolist() == list(y[40:60] == "control")
+    assert "use 58 of the 88 rows" in results.notes[-1]
+
+
+def squares(rows):
+    return np.hstack([rows, rows**2])
+
+
+def test_features_are_a_function_and_a_saved_model_keeps_text_labels():
+    y = CODES.astype(str)
+    results = compare(X, y, {"m": LDA()}, split=FOLDS, features=squares, save_model="m")
+    expected = cross_validate(LDA(), squares(X), y, cv=FOLDS)["test_score"]
+    np.testing.assert_allclose(results.scores["accuracy"], expected)
+    results.save("out")
+    model = samefold.load_model("out/models/data.samefold", trust=f"{__name__}.squares")
+    assert model.predict(X).tolist() == LDA().fit(squares(X), y).predict(squares(X)).tolist()
+
+
 def test_overlapping_test_sets_count_as_repeats():
     results = compare(X, Y, [LDA()], split=ShuffleSplit(3, test_size=0.5))
     assert results.scores["repeat"].tolist() == [0, 1, 2]
@@ -183,6 +218,11 @@ def test_the_sessions_random_state_is_left_alone():
     [
         ({"y": Y[:-1]}, "X has 90 rows"),
         ({"X": FRAME, "y": pd.Series(Y)[::-1]}, "different orders"),
+        ({"X": FRAME, "order": pd.Series(range(90))[::-1]}, "different orders"),
+        ({"features": lambda rows: rows - rows.mean(axis=0)}, "learns from other samples"),
+        ({"seed": None}, "whole number"),
+        ({"grids": [{"C": [1]}]}, "dictionary"),
+        ({"claims": [{"method": "mine", "beats": "mine", "datasets": ["x"]}]}, "claims"),
         ({"methods": ["rbf_smv"]}, "rbf_svm"),
         ({"methods": ["no_such_module.Mine"]}, "Cannot import"),
         ({"methods": [{"estimator": "lda", "steps": [SVC()]}]}, "no `fit_transform`"),

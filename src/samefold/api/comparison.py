@@ -1,9 +1,11 @@
 """`samefold.compare`: a study on data and estimators that are already in Python."""
 
+import sys
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +24,12 @@ from samefold.api.methods import (
 )
 from samefold.api.results import Results
 from samefold.api.running import Task, like_a_job, run_tasks
-from samefold.api.splitters import splits_from
+from samefold.api.splitters import follows_time, splits_from
 from samefold.datasets.dataset import Dataset
+from samefold.datasets.extraction import extract
+from samefold.datasets.ordering import NONE, ROWS
 from samefold.datasets.readers.numbers import cell_text
+from samefold.datasets.readers.table import find_column
 from samefold.errors import InputError, suggest
 from samefold.evaluation.choices import (
     choose_metric,
@@ -43,6 +48,7 @@ from samefold.evaluation.records import Record, empty_record
 from samefold.evaluation.refitting import ALL_ROWS, refit_and_save, rows_to_refit
 from samefold.evaluation.saved_model import describe_model
 from samefold.evaluation.scoring import DataSummary, Series, score_study
+from samefold.settings.base import Code
 from samefold.settings.conditions import Condition, Seeds, conditions_by_fit, conditions_of
 from samefold.settings.data import DatasetSettings
 from samefold.settings.description import Splitter, describe_study, positive_code
@@ -50,13 +56,14 @@ from samefold.settings.fits import fit_settings
 from samefold.settings.loading import load_configuration
 from samefold.settings.methods import MethodSettings
 from samefold.settings.parsing import validate
+from samefold.settings.reading import Column
 from samefold.settings.studies import Noise, StudySettings
 
 PLACE = Path("compare")  # stands for the settings file in messages
 SEED_NAME = "data"  # as in the study files that the command `compare` writes
 DATASET_KEYS = {
     *("drop", "categorical", "missing", "image_shape", "resize", "views"),
-    *("min_class_size", "max_rows", "positive", "duplicates", "order", "groups"),
+    *("min_class_size", "max_rows", "positive", "duplicates", "order", "groups", "features"),
 }
 WORKFLOW_KEYS = {"datasets", "methods", "overrides", "full", "memory_gb", "splits_per_job"}
 VIEW_SUBSETS = "view_subsets"  # the study's `views`, as that keyword gives the dataset's widths
@@ -103,9 +110,19 @@ def compare(
     for key in settings.keys() - STUDY_KEYS - DATASET_KEYS:
         known = [*STUDY_KEYS, *DATASET_KEYS, *compare.__annotations__]
         raise InputError(f"compare has no keyword '{key}'. {suggest(key, known)}")
-    if jobs is not None and (not isinstance(jobs, int) or jobs == 0):
+    if jobs is not None and (not isinstance(jobs, Integral) or jobs == 0):
         raise InputError(f"`jobs` must be a number of processes, or -1 for all, not {jobs!r}.")
+    if not isinstance(seed, Integral):
+        raise InputError(f"`seed` must be a whole number, not {seed!r}.")
+    if not isinstance(grids, Mapping | None):
+        raise InputError("`grids` must be a dictionary with a grid for each method's name.")
 
+    objects = Objects()
+    split = int(split) if isinstance(split, Integral) else split
+    if order is None and follows_time(split):
+        order = "rows"
+    if callable(settings.get("features")):
+        settings["features"] = objects.name(settings["features"]).model_dump()
     if positive is not None:
         settings["positive"] = cell_text(positive)
     if isinstance(groups, str):
@@ -113,13 +130,15 @@ def compare(
     if isinstance(order, str):
         settings["order"], order = order, None
     data_settings, study_keys = _divide_settings(settings)
-    dataset = make_dataset(X, y, groups, order, test, data_settings)
+    split_column = split.get("column") if isinstance(split, dict) else None
+    dataset = make_dataset(X, y, groups, order, test, data_settings, split_column)
     positive_code(dataset.class_counts, data_settings.positive)
-    if looks_like_documents(dataset):
+    if looks_like_documents(dataset) and not data_settings.features:
         data_settings = data_settings.model_copy(update={"scale": "tfidf"})
 
-    objects = Objects()
-    named = name_methods(suitable_methods(dataset, None) if methods is None else methods)
+    if methods is None:
+        methods = suitable_methods(dataset, _features_name(data_settings))
+    named = name_methods(methods)
     _require_methods("grids", list(grids or {}), named)
     made = {
         key: make_method(key, method, (grids or {}).get(key), _built_in_methods(), objects)
@@ -134,7 +153,7 @@ def compare(
     comparison = Comparison(
         name=name,
         dataset=dataset,
-        frame=_whole_frame(X, test, data_settings),
+        frame=_whole_frame(X, test, data_settings, split_column),
         data_settings=data_settings,
         study=_make_study(study_keys, metric or choose_metric(dataset), objects),
         splitter=split if is_splitter else None,
@@ -158,6 +177,7 @@ class Comparison:
     methods: dict[str, Method]
     objects: Objects
     seeds: Seeds
+    versions: dict[Noise, Dataset] = field(default_factory=dict)  # as `features` may be slow
 
     def run(self, jobs: int | None, progress: bool) -> Results:
         with like_a_job():
@@ -190,9 +210,10 @@ class Comparison:
             split = Splitter(kind="splitter", text=text)
             settings = description.settings.model_copy(update={"split": split})
             description = description.model_copy(update={"settings": settings})
-        data = {
-            self.name: DataSummary(self.dataset.summary(), next(iter(self._divisions.values())))
-        }
+        summary = self._with_features(
+            conditions_by_fit(self.study)[0][0].noise.of_features("train")
+        ).summary()
+        data = {self.name: DataSummary(summary, next(iter(self._divisions.values())))}
         return Results(
             score_study(description, self.study, data, records, self.objects.find),
             own_metrics=load_own_metrics(self.study, self.objects.find),
@@ -205,8 +226,12 @@ class Comparison:
         if self._takes_frame(method):
             message = "a pipeline that picks columns of a data frame cannot be saved here"
             return empty_record(ALL_ROWS, status="failed", message=message)
-        condition = conditions_by_fit(self.study)[0][0]
-        description = describe_model(results.study, self.name, method, self.dataset, None)
+        features = self.data_settings.features
+        if isinstance(features, Code) and not _is_importable(features, self.objects):
+            message = "`features` must be a function at the top level of a module or notebook"
+            return empty_record(ALL_ROWS, status="failed", message=message)
+        condition, path = conditions_by_fit(self.study)[0][0], _features_name(self.data_settings)
+        description = describe_model(results.study, self.name, method, self.dataset, path)
         with like_a_job():
             dataset = self._under(condition, condition.noise.of_features("train"))
             fitter = self._fitter(method, condition, dataset, [])
@@ -233,8 +258,17 @@ class Comparison:
         return tasks
 
     def _under(self, condition: Condition, noise: Noise) -> Dataset:
-        noisy = with_noise(self.dataset, noise, self.seeds.noise(noise))
-        return self._divisions[condition.train_size].applied_to(noisy)
+        return self._divisions[condition.train_size].applied_to(self._with_features(noise))
+
+    def _with_features(self, noise: Noise) -> Dataset:
+        if noise not in self.versions:
+            dataset = with_noise(self.dataset, noise, self.seeds.noise(noise))
+            if features := self.data_settings.features:
+                dataset = extract(
+                    dataset, self.objects.find(features) if isinstance(features, Code) else features
+                )
+            self.versions[noise] = dataset
+        return self.versions[noise]
 
     @cached_property
     def _divisions(self) -> dict[float | None, Division]:
@@ -265,8 +299,10 @@ class Comparison:
         fitter = replace(fitter, recipe=replace(fitter.recipe, grid=self.methods[name].grid))
         if not self._takes_frame(name):
             return fitter
-        if tested or condition.noise.kind not in ("none", "label"):
-            raise InputError(f"`noise` cannot reach '{name}', which picks columns of the frame.")
+        if tested or condition.noise.kind not in ("none", "label") or self.data_settings.features:
+            raise InputError(
+                f"`noise` and `features` cannot reach '{name}', which picks columns of the frame."
+            )
         numbers = dataset.extras[GIVEN_ROW][:, None].astype(float)
         return replace(
             fitter,
@@ -298,6 +334,16 @@ def _divide_settings(settings: dict[str, Any]) -> tuple[DatasetSettings, dict[st
     for_data["keep"] = [item for item in kept if not callable(item)]
     for_study["keep"] = [item for item in kept if callable(item)]
     return validate(DatasetSettings, for_data | {"path": SEED_NAME}, PLACE), for_study
+
+
+def _features_name(settings: DatasetSettings) -> str | None:
+    return settings.features.path if isinstance(settings.features, Code) else settings.features
+
+
+def _is_importable(code: Code, objects: Objects) -> bool:
+    """Tell whether a saved model could find the object again by its dotted path."""
+    module = sys.modules.get(code.path.rpartition(".")[0])
+    return getattr(module, code.name, None) is objects.find(code)
 
 
 def _split_setting(split: int | str | dict[str, Any] | None, dataset: Dataset) -> dict[str, Any]:
@@ -334,6 +380,10 @@ def _make_study(keys: dict[str, Any], metric: Any, objects: Objects) -> StudySet
         _require_methods(key, [chosen] if isinstance(chosen, str) else [], study.methods)
     for claim in study.claims:
         _require_methods("claims", claim.named_methods(), study.methods)
+        if unknown := sorted(set(claim.datasets) - set(study.datasets)):
+            raise InputError(
+                f"`claims` names '{unknown[0]}', and the data are '{study.datasets[0]}'."
+            )
     return study
 
 
@@ -349,15 +399,19 @@ def _as_list(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [given]
 
 
-def _whole_frame(X: Any, test: Any, settings: DatasetSettings) -> pd.DataFrame | None:
+def _whole_frame(
+    X: Any, test: Any, settings: DatasetSettings, split_column: Column | None
+) -> pd.DataFrame | None:
     """Return the training and test rows, without the columns that are no features."""
     if not isinstance(X, pd.DataFrame):
         return None
     if test is not None:
         X = pd.concat([X, pd.DataFrame(test[0], columns=X.columns)])
-    named = [*settings.drop, settings.groups, settings.order]
-    unused = [X.columns[column] if isinstance(column, int) else column for column in named]
-    return X.drop(columns=unused, errors="ignore")
+    order = None if settings.order in (ROWS, NONE) else settings.order
+    named = [*settings.drop, settings.groups, order, split_column]
+    names = list(map(str, X.columns))
+    unused = [find_column(column, names, "drop") for column in named if column is not None]
+    return X.loc[:, ~np.isin(names, unused)]
 
 
 def _warn_of_failures(results: Results) -> None:

@@ -15,21 +15,31 @@ from samefold.datasets.prepare import finish_dataset
 from samefold.datasets.readers.columns import Column, Text
 from samefold.datasets.readers.labels import settle_labels
 from samefold.datasets.readers.numbers import as_text, cell_text
-from samefold.datasets.readers.options import ReadOptions
+from samefold.datasets.readers.options import ColumnKey, ReadOptions
 from samefold.datasets.readers.pixels import settle_images
 from samefold.datasets.readers.table import Table, find_column, read_table
 from samefold.errors import InputError
 from samefold.settings.data import DatasetSettings
 
 GIVEN_ROW = "row as given"  # in `Dataset.extras`, as rows may be left out
+N_GIVEN = "n_given"  # in `Dataset.reading`: the number of rows before that
+TEXT_LABELS = "text_labels"  # in `Dataset.reading`: y held text, though it may look like numbers
 NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 
 
 def make_dataset(
-    X: Any, y: Any, groups: Any, times: Any, test: Any, settings: DatasetSettings
+    X: Any,
+    y: Any,
+    groups: Any,
+    times: Any,
+    test: Any,
+    settings: DatasetSettings,
+    split_column: ColumnKey | None,
 ) -> Dataset:
     """Build the dataset. `test` is (X, y) or (X, y, groups)."""
-    options = ReadOptions(**settings.read_options())
+    options = ReadOptions(
+        **settings.read_options(), extras=[] if split_column is None else [split_column]
+    )
     try:
         dataset = read_rows(X, y, options, groups)
         if test is not None:
@@ -44,14 +54,22 @@ def make_dataset(
         options = replace(options, colour=len(dataset.image_shape or ()) == 3)
         dataset = settle_order(settle_images(dataset, options), options.order)
         if times is not None:
-            extras = dataset.extras | {"order": _as_column(times, "order", dataset.X)}
+            timed = (
+                X if test is None and isinstance(X, pd.DataFrame) else dataset.X
+            )  # test rows have their times too
+            extras = dataset.extras | {"order": _as_column(times, "order", timed)}
             dataset = settle_order(replace(dataset, extras=extras), "order")
     except InputError as error:
         raise InputError(f"{str(error).rstrip('.')}.") from None
     dataset = replace(
         dataset,
         extras=dataset.extras | {GIVEN_ROW: np.arange(len(dataset.y))},
-        reading=dataset.reading | {"settings": settings.model_dump(include={"missing", "resize"})},
+        reading=dataset.reading
+        | {
+            "settings": settings.model_dump(include={"missing", "resize"}),
+            N_GIVEN: len(dataset.y),
+            TEXT_LABELS: infer_dtype(np.asarray(y).ravel()) == "string",
+        },
     )
     finish = settings.model_dump(include={"views", "resize", "min_class_size", "max_rows"})
     return finish_dataset(dataset, "X and y", **finish)
@@ -68,7 +86,7 @@ def read_rows(X: Any, y: Any, options: ReadOptions, groups: Any = None) -> Datas
     labels = np.full(n_rows, "", object) if unlabelled else _as_column(y, "y", X)
 
     has_categories = options.like and options.like.categories
-    roles = options.drop or options.categorical or options.groups
+    roles = options.drop or options.categorical or options.groups or options.extras
     has_time_column = options.order not in (None, ROWS, NONE)
     names_columns = roles or has_time_column or options.missing or has_categories
     if isinstance(X, pd.DataFrame):
@@ -123,7 +141,9 @@ def _as_column(values: Any, name: str, X: Any) -> np.ndarray:
                 f"to match them by index, or {name}.to_numpy() to match them by position"
             )
     array = array.ravel()
-    if array.dtype.kind in "OMm":
+    if array.dtype.kind == "m":
+        array = array / np.timedelta64(1, "s")
+    if array.dtype.kind in "OM":
         missing, array = pd.isna(array), array.astype(object)
         array[missing] = None
     return as_text(array)

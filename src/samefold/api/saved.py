@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from samefold.api.data import read_rows
+from samefold.api.data import TEXT_LABELS, read_rows
 from samefold.datasets.dataset import Matrix
 from samefold.datasets.prepare import resize_images
 from samefold.datasets.readers.options import ReadOptions
@@ -39,7 +39,9 @@ class Predictor:
         self.method = saved.description.method
         self.params = saved.description.params
         self.estimator_ = saved.model.estimator_
-        self.classes_ = _as_pandas_would_read(saved.model.classes_.tolist())
+        self.classes_ = saved.model.classes_
+        if not saved.description.layout.reading.get(TEXT_LABELS):
+            self.classes_ = _as_pandas_would_read(self.classes_.tolist())
 
     def predict(self, X: Any) -> np.ndarray:
         return self.classes_[self._saved.model.predict_codes(self._prepare(X))]

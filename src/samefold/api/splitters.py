@@ -4,10 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from samefold.api.data import GIVEN_ROW, N_GIVEN
 from samefold.datasets.dataset import Dataset
 from samefold.errors import InputError
 from samefold.evaluation.seeding import seeded
 from samefold.evaluation.splits import Split, require_usable
+
+
+def follows_time(splitter: Any) -> bool:
+    """Tell whether the splitter takes the rows to be in time order, as tuning then must."""
+    return any(kind.__name__ == "TimeSeriesSplit" for kind in type(splitter).__mro__)
 
 
 def splits_from(splitter: Any, dataset: Dataset, seed: int) -> list[Split]:
@@ -17,7 +23,7 @@ def splits_from(splitter: Any, dataset: Dataset, seed: int) -> list[Split]:
             if hasattr(splitter, "split"):
                 pairs = list(splitter.split(dataset.X, dataset.class_codes(), dataset.groups))
             else:
-                pairs = list(splitter)
+                pairs = [(_kept(dataset, train), _kept(dataset, test)) for train, test in splitter]
         rows = np.arange(len(dataset.y))
         pairs = [(rows[train], rows[test]) for train, test in pairs]
     except (ValueError, TypeError, IndexError) as error:
@@ -38,9 +44,19 @@ def splits_from(splitter: Any, dataset: Dataset, seed: int) -> list[Split]:
     return splits
 
 
+def _kept(dataset: Dataset, rows: Any) -> np.ndarray:
+    """Follow positions in the user's X to the rows that `min_class_size` and `max_rows` left."""
+    given = dataset.extras[GIVEN_ROW]
+    places = np.full(dataset.reading[N_GIVEN], -1)
+    places[given] = np.arange(len(given))
+    return places[rows][places[rows] >= 0]
+
+
 def _require_apart(dataset: Dataset, train: np.ndarray, test: np.ndarray) -> None:
     if np.isin(test, train).any():
         raise InputError("`split` puts a row on both sides")
+    if len(np.unique(test)) < len(test):
+        raise InputError("`split` tests a row twice in one split")
     if dataset.groups is not None:
         shared = np.intersect1d(dataset.groups[train], dataset.groups[test])
         if len(shared):

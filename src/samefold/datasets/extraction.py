@@ -58,11 +58,11 @@ def _apply(dataset: Dataset, function: Callable[[Any], Any]) -> Dataset:
             alone, among_all, atol=rounding, equal_nan=True
         ):
             raise InputError(
-                f"`features`: {function.__name__} gives sample {row + 1} other values when it is "
+                f"`features`: {_name(function)} gives sample {row + 1} other values when it is "
                 "alone, so it is random or learns from other samples, test samples included. "
                 "Whatever learns belongs in a method's `steps`."
             )
-    return _with_features(dataset, X, {}).noting(f"Features from {function.__name__}.")
+    return _with_features(dataset, X, {}).noting(f"Features from {_name(function)}.")
 
 
 def _checked(function: Callable[[Any], Any], samples: Matrix) -> Matrix:
@@ -70,10 +70,14 @@ def _checked(function: Callable[[Any], Any], samples: Matrix) -> Matrix:
     X = csr_array(made) if issparse(made) else np.asarray(made)
     if X.ndim == 0 or X.shape[0] != samples.shape[0] or X.dtype.kind not in "biuf":
         raise InputError(
-            f"`features`: {function.__name__} must return a row of real numbers for each of "
+            f"`features`: {_name(function)} must return a row of real numbers for each of "
             f"{samples.shape[0]} samples, not {X.dtype} values of shape {X.shape}."
         )
     return X.reshape(X.shape[0], -1).astype(np.result_type(X.dtype, np.float32))
+
+
+def _name(function: Callable[[Any], Any]) -> str:
+    return getattr(function, "__name__", type(function).__name__)
 
 
 def _dense(dataset: Dataset) -> np.ndarray:
