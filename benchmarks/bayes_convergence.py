@@ -1,9 +1,5 @@
-"""Whether the printed iMMLDP's chains agree, from 10 and from 2 starting clusters.
+"""Whether the printed iMMLDP's chains agree, from 10 and from 2 starting clusters."""
 
-Name a number as the argument to run that many half splits of each dataset.
-"""
-
-import sys
 from functools import partial
 
 import numpy as np
@@ -16,6 +12,7 @@ from samefold.methods.folds import holdout
 from samefold.settings.loading import load_configuration
 
 PRINTED = load_configuration().settings.methods["immldp_paper"].params
+SPLITS = {"three_clusters": 1, "heart": 3, "twonorm": 1}  # Heart mixes most slowly
 
 
 def measure(name, data, seed):
@@ -35,9 +32,12 @@ if __name__ == "__main__":
         "heart": read_dataset(downloaded("heart") / "heart.statlog.arff"),
         "twonorm": keel_table("twonorm"),
     }
-    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 1)
     starts = [f"Clusters from {count}" for count in PRINTED["start_clusters"]]
     print_table(
         ["Dataset", "Seed", "R-hat", *starts, "Agree", "Accuracy (%)", "CPU seconds"],
-        (measure(name, data, seed) for name, data in datasets.items() for seed in seeds),
+        (
+            measure(name, data, seed)
+            for name, data in datasets.items()
+            for seed in range(SPLITS[name])
+        ),
     )
