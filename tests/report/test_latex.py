@@ -117,7 +117,8 @@ def test_no_column_is_left_alone_whatever_their_number(make_study, tmp_path):
 
 
 def test_macros_print_the_tables_numbers(make_study):
-    study = make_study({"my_svm": 0.9, "k NN": 0.7}, datasets=["d", "e"], reference="my_svm")
+    skills = {"my_svm": 0.9, "k NN": 0.7}
+    study = make_study(skills, datasets=["d", "e"], reference="my_svm", n_rows=330)
     study.tables()
     keys = ["mean/accuracy/my_svm/e", "gain/accuracy/k-NN/e", "rank/accuracy/k-NN", "best/accuracy"]
     body = r"\input{numbers}" + "; ".join(rf"\samefold{{s/{key}}}" for key in keys)

@@ -7,6 +7,7 @@ from math import floor, isnan, log10
 
 import numpy as np
 
+from samefold.metrics.built_in import ALWAYS_SCORED
 from samefold.metrics.metric import Metric
 from samefold.report.statistics.analysis import Analysis, Scope
 from samefold.report.statistics.ranking import Ranking
@@ -19,8 +20,8 @@ class Rankings:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.results = analysis, analysis.results
-        self.metrics = [_with_even_digits(analysis, m) for m in analysis.metrics.values()]
-        self.main = self.metrics[0]
+        self.main, *others = [_with_even_digits(analysis, m) for m in analysis.metrics.values()]
+        self.metrics = [self.main, *sorted(others, key=lambda m: m.name in ALWAYS_SCORED)]
         self.of: Callable[[Metric, Scope], Ranking] = cache(partial(Ranking, analysis))
         self.overall = self.of(self.main, analysis.whole)
 
@@ -39,6 +40,13 @@ def _with_even_digits(analysis: Analysis, metric: Metric) -> Metric:
     if not 1e-6 < largest < 1e9:  # such values are shown with an exponent
         return metric
     return replace(metric, digits=max(SIGNIFICANT_DIGITS - 1 - floor(log10(largest)), 0))
+
+
+def splits_phrase(analysis: Analysis) -> str:
+    """Name what a standard deviation is taken over."""
+    noun = "seeds" if analysis.results.study.settings.split.kind == "fixed" else "splits"
+    counts = {analysis.count_splits(dataset) for dataset in analysis.results.datasets}
+    return f"{analysis.n_splits:,} {noun}" if len(counts) == 1 else noun
 
 
 def standing(ranking: Ranking, method: str) -> int | None:

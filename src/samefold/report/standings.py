@@ -3,6 +3,7 @@
 from math import isnan
 
 from samefold.report.contents import Standing, Standings
+from samefold.report.rankings import splits_phrase
 from samefold.report.statistics.ranking import Ranking
 
 
@@ -44,7 +45,7 @@ def standings(overall: Ranking) -> Standings | None:
     ]
     key = ["Further right is better."]
     if any(spreads.values()):
-        key.append("Bars are ± one standard deviation over splits.")
+        key.append(f"Bars: ± one standard deviation over {splits_phrase(analysis)}.")
     if any(row.is_behind for row in rows):
         key.append("Hollow: significantly behind the best.")
     return Standings(title=title, key=" ".join(key), rows=rows)

@@ -18,9 +18,8 @@ from samefold.report.figures.drawing import MOST_PANELS, Drawing, Look, page_nam
 from samefold.report.figures.mosaic import even_pages
 from samefold.report.figures.sheet import Sheet, grid_shape
 from samefold.report.figures.text import line_height, shortened, text_width
-from samefold.report.rankings import Rankings
+from samefold.report.rankings import Rankings, splits_phrase
 from samefold.report.style import figure_size, tallest_figure
-from samefold.report.wording import counted
 
 TICKS = "ytick.labelsize"
 LONGEST_NAME, PANEL_MARGINS, NARROWEST_PANEL = 1.5, 0.55, 1.05  # inches
@@ -52,7 +51,7 @@ def score_plots(rankings: Rankings) -> Iterator[Drawing]:
     if analysis.pooled or analysis.n_splits == 1:
         caption = "Scores on " + ("all splits together" if analysis.pooled else "one split")
     elif has_panels:
-        caption = f"Mean and standard deviation over {counted(analysis.n_splits, 'split')}"
+        caption = f"Mean and standard deviation over {splits_phrase(analysis)}"
     caption += f"{_pooling(rankings)}."
     if len(dots) < len(datasets) * len(rankings.results.methods):
         caption += " A method is left out where any of its fits gave no score."

@@ -114,16 +114,24 @@ class Sheet:
         titles = [wrapped(title, width + GAP / 2, TITLE) for title in self.titles]
         above = max(text_height(title, TITLE) for title in titles) + LABEL_PAD
         below = {axes: _tick_room(axes.xaxis) for axes in self.panels}
-        upper = [room for axes, room in below.items() if axes not in self.last_row]
-        y_gap = above + LABEL_PAD + max(upper, default=0)
+        rows = [self.panels[i : i + self.n_columns] for i in range(0, len(titles), self.n_columns)]
+        # Under the panels of the last rows there is room anyway.
+        y_gaps = [
+            above + LABEL_PAD + max(below[axes] for axes in row if axes not in self.last_row)
+            for row in rows[:-1]
+        ]
         x = wrapped(x, self.width - 2 * EDGE)
-        bottom = EDGE + max(below.values()) + text_height(x) + LABEL_PAD * bool(x)
+        bottom = EDGE + max(below[axes] for axes in rows[-1]) + text_height(x) + LABEL_PAD * bool(x)
         top = EDGE + self._legend_height + above
-        total = top + bottom + self.n_rows * height + (self.n_rows - 1) * y_gap
+        total = top + bottom + self.n_rows * height + sum(y_gaps)
 
         self.figure.set_figheight(total)
         box = (left / self.width, bottom / total, 1 - right / self.width, 1 - top / total)
-        self.figure.subplots_adjust(*box, wspace=x_gap / width, hspace=y_gap / height)
+        for i, row in enumerate(rows):
+            y_start = total - top - (i + 1) * height - sum(y_gaps[:i])
+            for j, axes in enumerate(row):
+                place = np.array([left + j * (width + x_gap), y_start, width, height])
+                axes.set_position(tuple(place / [self.width, total, self.width, total]))
         for axes, title in zip(self.panels, titles, strict=True):
             axes.set_title(title, y=1, pad=4)  # with a fixed height, nothing is measured again
             _thin_ticks(axes.xaxis, width)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.colors import Normalize
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
 from samefold.files import slug
@@ -149,7 +149,9 @@ def _draw(surfaces: list[Surface], pair: tuple[str, str], heading: str, directio
     bests = [direction * np.nanmax(direction * surface.scores) for surface in surfaces]
     alone = len(surfaces) == 1
     shown = [s.scores - (0 if alone else best) for s, best in zip(surfaces, bests, strict=True)]
-    norm = Normalize(min(map(np.nanmin, shown)), max(map(np.nanmax, shown)))
+    # Most colours go to scores near the best, or one poor corner would leave all else alike.
+    power = 1 if alone else 3.0**direction
+    norm = PowerNorm(power, min(map(np.nanmin, shown)), max(map(np.nanmax, shown)))
     colours = "viridis" if direction > 0 else "viridis_r"
     for axes, surface, values, best in zip(sheet.panels, surfaces, shown, bests, strict=True):
         cells = colour_cells(axes, values, norm, colours)

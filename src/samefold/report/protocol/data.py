@@ -59,7 +59,7 @@ def design_sentences(study: StudyDescription) -> Iterator[str]:
         yield from _about(study, sentence, lambda data: data.n_groups)
     sentence = "Identical samples (duplicates) were kept on one side of each split"
     yield from _about(study, sentence, lambda data: data.n_copies)
-    sentence = "Any identical samples (duplicates) were split like other samples"
+    sentence = "Any duplicates were allowed on both sides of a split"
     yield from _about(study, sentence, lambda d: (settings.duplicates or d.duplicates) == "apart")
     for rows, side in SIDES.items():
         if noises := _noises([noise for noise in settings.noise if noise.rows == rows]):
@@ -107,7 +107,7 @@ def _imputing_and_encoding(data: DatasetDescription) -> Iterator[str]:
     if data.missing:
         yield f"missing numbers were imputed by {'zero' if data.sparse else 'the median'}"
     if data.categorical:
-        also = ", a missing value being a category" if data.missing else ""
+        also = " (a gap being a category)" if data.missing else ""
         yield f"categorical features were one-hot encoded{also}"
 
 

@@ -6,6 +6,7 @@ from samefold.report.citations import OF_LIBRARIES, cite
 from samefold.report.notes import positive_class_notes
 from samefold.report.protocol.data import design_sentences, preprocessing_sentences
 from samefold.report.protocol.tuning import tuning_sentences
+from samefold.report.rankings import splits_phrase
 from samefold.report.statistics.analysis import ROWS, ROWS_AND_SPLITS, SPLITS
 from samefold.report.statistics.ranking import NEMENYI, WILCOXON, Ranking
 from samefold.report.wording import listed
@@ -17,6 +18,7 @@ TESTS = {
     ROWS: "a paired t-test whose variance came from a jackknife over test samples",
     SPLITS: "the corrected resampled t-test of Nadeau and Bengio" + cite("nadeau2003inference"),
 }
+ON_FIXED_SPLIT = {ROWS_AND_SPLITS: f"{TESTS[ROWS]} and from the seeds"}
 RANK_TESTS = {
     WILCOXON: "Holm-adjusted Wilcoxon signed-rank tests" + cite("wilcoxon1945individual"),
     NEMENYI: "Nemenyi's test" + cite("nemenyi1963distribution"),
@@ -46,7 +48,8 @@ def _metrics(overall: Ranking) -> Iterator[str]:
     if analysis.pooled:
         yield f"We report {labels} over the predictions of all splits."
     elif analysis.n_splits > 1:
-        yield f"We report the mean and standard deviation over splits of {labels}."
+        splits = splits_phrase(analysis)
+        yield f"We report the mean and standard deviation over {splits} of {labels}."
     else:
         yield f"We report {labels}."
     yield from positive_class_notes(results, metrics)
@@ -65,11 +68,13 @@ def _tests(overall: Ranking) -> Iterator[str]:
     reference, family = "the best", " over all pairs of methods"
     if overall.reference_is_named:
         reference, family = analysis.results.label(overall.reference), ""
-    if tests := [phrase for name, phrase in TESTS.items() if name in used]:
+    is_fixed = analysis.results.study.settings.split.kind == "fixed"
+    phrases = TESTS | ON_FIXED_SPLIT if is_fixed else TESTS
+    if tests := [phrase for name, phrase in phrases.items() if name in used]:
         within = "Within a dataset, each" if overall.across else "Each"
         yield (
-            f"{within} method was compared with {reference} by {listed(tests, 'or')}, two-sided "
-            f"at the 5% level with Holm's adjustment{cite('holm1979simple')}{family}."
+            f"{within} method was compared with {reference} by {listed(tests, 'or')}. Tests were "
+            f"two-sided at the 5% level, with Holm's adjustment{cite('holm1979simple')}{family}."
         )
     if overall.test in RANK_TESTS:
         friedman = f"Friedman's test{cite('friedman1937use')} followed by "

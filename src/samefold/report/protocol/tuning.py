@@ -30,8 +30,8 @@ def tuning_sentences(results: StudyResults) -> Iterator[str]:
     if tuned:
         yield f"The search optimised {metric} within each training set, using {_inner(study)}."
         grids = _by_text(study, {name: _grid(methods[name]) for name in tuned})
-        ranges = "; ".join(f"for {labels}, {grid}" for grid, labels in grids.items())
-        yield f"The candidates were: {ranges}."
+        ranges = "; ".join(f"{grid} for {labels}" for grid, labels in grids.items())
+        yield f"The candidates were {ranges}."
     for start, sentence in EXCEPTIONS.items():
         fits = results.scores[results.scores["message"].str.startswith(start)]
         if len(fits):

@@ -13,6 +13,7 @@ NUMBER = re.compile(r"([−<]?)(\d[\d,]*)(\.\d+)?")
 BOLD_STRETCH = 1.15
 LONGEST_WORD = 9  # in ems; a heading breaks a longer one
 SEPARATORS = {" ± ": r"$\pm$", " to ": " to ", " of ": " of ", "/": "/", "%": r"\%", "": ""}
+SEPARATORS |= {" (": " (", ")": ")"}
 Entry = tuple[str, bool]  # a cell's text, and whether it is bold
 
 

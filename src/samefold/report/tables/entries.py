@@ -5,10 +5,10 @@ from math import isnan, nan
 
 import pandas as pd
 
-from samefold.report.rankings import standing
+from samefold.report.rankings import splits_phrase, standing
 from samefold.report.statistics.analysis import Analysis, Scope
 from samefold.report.statistics.ranking import Ranking
-from samefold.report.wording import counted, listed
+from samefold.report.wording import listed
 
 MARKS = {-1: " •", 0: "", 1: " ○"}
 
@@ -26,6 +26,8 @@ def entry(ranking: Ranking, method: str) -> str:
     text, spread = ranking.metric.number(ranking.means[method]), deviation(ranking, method)
     if not isnan(spread):
         text += f" ± {ranking.metric.number(spread)}"
+    if ranking.across and ranking.metric.direction:
+        text += f" ({ranking.across.mean_ranks[method]:.2f})"
     return text + MARKS[standing(ranking, method) or 0]
 
 
@@ -38,7 +40,7 @@ def marks_note(rankings: Sequence[Ranking]) -> str:
     if not ranked:
         return ""
     results, across = ranked[0].analysis.results, ranked[0].across
-    best = "Bold: the best by mean rank over the datasets." if across else "Bold: the best."
+    best = "Bold: the best mean rank." if across else "Bold: the best."
     untested = dict.fromkeys(r.metric.label for r in ranked if not r.tested)
     caveat = ""
     if untested and across:
@@ -55,14 +57,17 @@ def marks_note(rankings: Sequence[Ranking]) -> str:
     return f"{best} {marks} (p < 0.05, adjusted for multiple comparisons).{caveat}"
 
 
+def brackets_note(rankings: Sequence[Ranking]) -> str:
+    has_ranks = any(ranking.across and ranking.metric.direction for ranking in rankings)
+    return "In brackets: the mean rank over the datasets." if has_ranks else ""
+
+
 def spread_note(analysis: Analysis) -> str:
     if analysis.n_splits == 1:
         return "Scores on one split."
     if analysis.pooled:
         return "Scores on the predictions of all splits together."
-    counts = {analysis.count_splits(dataset) for dataset in analysis.results.datasets}
-    splits = counted(analysis.n_splits, "split") if len(counts) == 1 else "splits"
-    return f"Mean ± standard deviation over {splits}."
+    return f"Mean ± standard deviation over {splits_phrase(analysis)}."
 
 
 def place(analysis: Analysis, scope: Scope) -> dict[str, str]:
@@ -77,7 +82,8 @@ def place(analysis: Analysis, scope: Scope) -> dict[str, str]:
 def constants_as_note(cells: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.DataFrame, str]:
     """Take out those of the columns that hold one value, and say it once."""
     constant = [name for name in columns if name in cells and cells[name].nunique() == 1]
-    said = [f"{name}: {cells[name].iloc[0]}." for name in constant if cells[name].iloc[0]]
+    values = {name: cells[name].iloc[0].removesuffix(".") for name in constant}
+    said = [f"{name}: {value}." for name, value in values.items() if value]
     return cells.drop(columns=constant), " ".join(said)
 
 

@@ -78,7 +78,7 @@ def latex_text(table: TableEntry, label: str, layout: Layout) -> str:
     for position, content in enumerate(floats):
         caption = rf"\caption{{{breakable(table.caption)}}}\label{{tab:{name}}}"
         lines += [
-            rf"\begin{{{kind}}}[!tp]\centering\linespread{{1}}",
+            rf"\begin{{{kind}}}[tp]\centering\linespread{{1}}",
             r"\addtocounter{table}{-1}\caption[]{(Continued)}" if position else caption,
             rf"\smallskip\begin{{minipage}}{{{width}pt}}",
             # Bold digits of this series are as wide as plain ones.

@@ -11,6 +11,7 @@ from samefold.report.items import Table
 from samefold.report.rankings import Rankings, standing
 from samefold.report.statistics.ranking import Ranking
 from samefold.report.tables.entries import (
+    brackets_note,
     deviation,
     entry,
     marks_note,
@@ -38,16 +39,14 @@ def overview(every: Rankings) -> Table:
         numbers[heading] = [scale * ranking.means.get(method, nan) for method in methods]
         if not extent(results):
             numbers[f"{heading} SD"] = [scale * deviation(ranking, m) for m in methods]
+        if ranking.across and ranking.metric.direction:
+            numbers[f"{heading} mean rank"] = [ranking.across.mean_ranks.get(m) for m in methods]
 
     cells = pd.DataFrame(rows, columns=header)
-    caption, note = f"Mean scores over {extent(results)}.", marks_note(rankings)
+    caption = f"Mean scores over {extent(results)}."
+    note = sentences(brackets_note(rankings), marks_note(rankings))
     if not extent(results):
         caption, note = f"Scores on {results.datasets[0]}.", sentences(spread_note(analysis), note)
-    if across := rankings[0].across:
-        numbers["Mean rank"] = [across.mean_ranks.get(method, nan) for method in methods]
-        cells["Mean rank"] = _mean_ranks(rankings[0], methods)
-        bold |= {(methods.index(method), len(header)) for method in winners(rankings[0])}
-        note = sentences(note, f"The last column ranks by {analysis.metric.label}.")
     return Table("overview", cells, caption, frozenset(bold), note=note, numbers=numbers)
 
 
@@ -105,9 +104,10 @@ def _mean_ranks(ranking: Ranking, methods: list[str]) -> list[str]:
 
 def _note(rankings: Sequence[Ranking], overall: Ranking, footer: dict[str, list[str]]) -> str:
     analysis, scope = overall.analysis, rankings[0].scope
-    parts = [spread_note(analysis) if len(scope.cells()) == 1 else "", marks_note(rankings)]
+    parts = [spread_note(analysis) if len(scope.cells()) == 1 else ""]
+    parts += [brackets_note(rankings), marks_note(rankings)]
     if "Mean rank" in footer and scope.conditions != overall.scope.conditions:
-        parts.append("Ranks are of each dataset's mean over the conditions.")
+        parts.append("The row of ranks is by each dataset's mean over the conditions.")
     if RECORD in footer:
         reference = analysis.results.label(analysis.results.study.settings.reference or "")
         parts.append(
