@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from samefold.tasks.extract_hrrp import extract_hrrp
 from sklearn.utils.estimator_checks import check_estimator
 
 from samefold import HRRPFeatures
