@@ -44,7 +44,7 @@ def test_compare_then_add_a_method_then_predict(project, run):
     def blocks():
         return {file: file.stat().st_mtime_ns for file in results.glob("fits/*/*/*.h5")}
 
-    compare = "compare cells.csv --out 'my out' -j 1 --folds 2 --repeats 1 --methods fld4,mine.Mine"
+    compare = "compare cells.csv --out 'my out' -j 1 --folds 5 --repeats 1 --methods fld4,mine.Mine"
     output = run(compare)
     assert str(results.parent / "index.html") in output
     assert any("Mine" in file.read_text() for file in results.glob("tables/*.tex"))
@@ -66,7 +66,8 @@ def test_a_copy_under_another_name_gets_the_same_seeds(project):
         project.config["datasets"][name]["seed_name"] = "data"
         project.config["studies"] = {name: {"datasets": name, "methods": "knn"}}
         project.command()
-        [job] = build_plan(load_configuration([project.folder / "study.yaml"])).of_rule("fit_block")
+        plan = build_plan(load_configuration([project.folder / "study.yaml"]))
+        job = plan.of_rule("fit_block")[0]
         return job.arguments["settings"].split_seed, job.arguments["settings"].method_seed
 
     assert seeds("plain") == seeds("with_bom")
@@ -81,7 +82,13 @@ def test_a_settings_error_is_all_that_is_shown(project, run):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_no_process_outlives_the_command(ending, project, run):
     command = [*SAMEFOLD, "compare", "cells.csv", "--methods", "mine.Slow,fld1", "-j", "1"]
-    process = subprocess.Popen(command, cwd=project.folder, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        command,
+        cwd=project.folder,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in a terminal
+    )
     while not (project.folder / "fitting").exists():
         assert process.poll() is None
         time.sleep(0.05)
