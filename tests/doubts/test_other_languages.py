@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy.io import loadmat, savemat
 
+from samefold.cli.folds import export_folds
 from samefold.datasets.dataset import Dataset
 from samefold.errors import InputError
 from samefold.evaluation.column_files import read_columns
@@ -41,7 +42,8 @@ def test_lda_scored_elsewhere_gives_the_same_scores(project):
     }
     project.write("study.yaml", json.dumps(project.config))
     assert "10 splits" in project.samefold("folds", "study.yaml", "--out", "folds.mat")
-    assert "would overwrite" in project.samefold("folds", "study.yaml", "--out", "t.csv", status=1)
+    with pytest.raises(InputError, match="would overwrite"):
+        export_folds(project.folder / "study.yaml", None, project.folder / "t.csv")
 
     exported = loadmat(project.folder / "folds.mat", simplify_cells=True)
     folds = pd.DataFrame({name: exported[name] for name in ("repeat", "fold", "row", "part")})

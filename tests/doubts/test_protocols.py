@@ -1,5 +1,7 @@
 """What reaches `fit` under each kind of split and noise."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -25,6 +27,7 @@ from samefold.evaluation.model import Transforms
 from samefold.evaluation.noise import with_noise
 from samefold.evaluation.recipe import Part, Recipe
 from samefold.evaluation.splits import SPLIT_SETTINGS
+from samefold.evaluation.tuning import tune
 from samefold.features.noise import change_labels, occlude
 from samefold.settings.studies import Noise
 
@@ -75,6 +78,15 @@ def test_a_search_inside_an_estimator_follows_the_order():
     assert all(TIME[train].max() < TIME[held_out].min() for train, held_out in search.cv)
 
 
+def test_an_inner_fold_that_is_too_small_for_every_setting_is_left_out():
+    grid = {"n_neighbors": [20, 25]}  # the earliest inner fold trains on 15 rows
+    recipe = Recipe(Part(KNeighborsClassifier), grid=grid)
+    setting, remark = tune(recipe, Dataset(X, Y, order=np.arange(N)), 0, 0)
+    assert setting["n_neighbors"] in (20, 25) and "an inner fold was left out" in remark
+    with pytest.raises(ValueError, match="n_neighbors"):
+        tune(replace(recipe, grid={"n_neighbors": [-1, 0]}), Dataset(X, Y), 0, 0)
+
+
 def test_blocks_cut_each_class_where_one_follows_another(record):
     _, runs = record(X, np.sort(Y), split="blocked", keep=[0])
     assert runs[1][0].test.tolist() == [*range(4, 8), *range(24, 28), *range(44, 48)]
@@ -88,7 +100,7 @@ def test_repeats_of_a_fixed_split_differ_in_seed_alone(record):
     assert max(fit["rows"].max() for _, fits in runs for fit in fits) == 39
 
     results = samefold.compare(
-        X[:40], Y[:40], {"guess": DummyClassifier(strategy="uniform")}, **fixed
+        X[:40], Y[:40], {"guess": DummyClassifier(strategy="uniform")}, jobs=1, **fixed
     )
     guesses = results.predictions("data", "guess").groupby("repeat")["predicted"].agg(tuple)
     assert guesses.nunique() == 3

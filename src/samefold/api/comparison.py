@@ -117,7 +117,7 @@ def compare(
     if not isinstance(grids, Mapping | None):
         raise InputError("`grids` must be a dictionary with a grid for each method's name.")
 
-    objects = Objects()
+    name, objects = str(name), Objects()
     split = int(split) if isinstance(split, Integral) else split
     if order is None and follows_time(split):
         order = "rows"

@@ -73,6 +73,7 @@ class Contest:
         self.merits = np.full((len(folds), len(settings)), np.nan)
         self.is_tried = np.zeros(self.merits.shape, bool)
         self.errors: dict[int, Exception] = {}
+        self.failing_folds: set[int] = set()
         self.why_unscored = "the metric is undefined on the inner folds"
         self.shares_all_work = False
 
@@ -95,7 +96,17 @@ class Contest:
             running = np.setdiff1d(everyone, list(self.errors))
             for fold in range(len(self.folds)):
                 running = self._try(fold, running)
+        if not len(running) and len(self.failing_folds) == 1 < len(self.folds):
+            return self._without_fold(*self.failing_folds)
         return self._winner(running)
+
+    def _without_fold(self, fold: int) -> tuple[Setting, str]:
+        """A fold may be too small for every setting, as the earliest in time is for SMOTE."""
+        error = next(iter(self.errors.values()))
+        others = [*self.folds[:fold], *self.folds[fold + 1 :]]
+        rest = Contest(self.recipe, self.settings, self.data, others, self.seed, self.split_seed)
+        best, remark = rest.run()
+        return best, remark or f"an inner fold was left out, as every setting failed on it: {error}"
 
     def _try(self, fold: int, running: np.ndarray) -> np.ndarray:
         """Score the settings on a fold, and return those that have never failed."""
@@ -105,6 +116,8 @@ class Contest:
             self.merits[fold, untried], errors = self._score(self.folds[fold], untried)
             self.is_tried[fold, untried] = True
             self.errors |= errors
+            if errors:
+                self.failing_folds.add(fold)
         return np.setdiff1d(running, list(self.errors))
 
     def _score(self, fold: Fold, positions: np.ndarray) -> tuple[np.ndarray, dict[int, Exception]]:
