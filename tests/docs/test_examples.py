@@ -79,7 +79,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_setting_is_documented():
-    manual = read(ROOT / "docs/settings.md") + read(ROOT / "docs/your-data.md")
+    manual = read(ROOT / "docs/studies.md") + read(ROOT / "docs/your-data.md")
     sections = (Settings, Download, ReadSettings, DatasetSettings, MethodSettings, StudySettings)
     keys = {key for section in sections for key in section.model_fields}
     assert {key for key in keys if f"`{key}`" not in manual} == set()
