@@ -24,7 +24,7 @@ from samefold.datasets.sources import keel
 from samefold.methods.baselines.boosting import Boosting
 from samefold.methods.baselines.forest import RandomForest
 from samefold.methods.baselines.mlp import Perceptron
-from samefold.methods.folds import inner_folds, kfold
+from samefold.methods.folds import holdout, inner_folds, kfold
 from samefold.settings.loading import load_configuration
 
 # Ours, the peer, and the peer's grid.
@@ -52,7 +52,9 @@ def measure(name, method, options):
     source = load_configuration().settings.datasets[name].params
     data = finish_dataset(keel.load(downloaded("keel"), **source), name, max_rows=options.max_rows)
     y = data.class_codes()
-    for train, test in kfold(y, options.folds, seed=0):
+    for train, test in kfold(y, options.folds, seed=0)[: options.splits]:
+        if options.max_train and len(train) > options.max_train:
+            train = train[holdout(y[train], options.max_train / len(train), seed=0)[0]]
         prepare = preprocessing(list(data.categories)).fit(data.X[train])
         X, X_test = prepare.transform(data.X[train]), prepare.transform(data.X[test])
         search = GridSearchCV(peer, grid, cv=inner_folds(y[train], 3, seed=0))
@@ -83,11 +85,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--datasets", nargs="+", help="by default, the suite uci")
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
-    parser.add_argument("--max-rows", type=int)
+    parser.add_argument("--max-rows", type=int, help="cut each table to this many rows")
+    parser.add_argument("--max-train", type=int, help="cut each training part to about this many")
     parser.add_argument("--folds", type=int, default=5)
+    parser.add_argument("--splits", type=int, help="test on only this many of the folds")
     parser.add_argument("--out", type=Path, default=Path("results/baselines_accuracy"))
     options = parser.parse_args()
-    folder = options.out / f"{options.folds}_folds_{options.max_rows or 'all'}_rows"
+    sizes = ("folds", "splits", "max_rows", "max_train")
+    folder = options.out / "-".join(f"{size}_{getattr(options, size) or 'all'}" for size in sizes)
     folder.mkdir(parents=True, exist_ok=True)
 
     RandomForest(1).fit([[0], [1]], [0, 1]).predict([[0]])  # compiles
