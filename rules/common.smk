@@ -25,9 +25,10 @@ ENVIRONMENT = workflow_folder() / "envs" / "environment.yaml"
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 VARIABLES = f"PYTHONPATH={PACKAGE_LINKS} SAMEFOLD_IN_CONDA=1 " if IN_CONDA else ""
 # `exec` makes Snakemake the job's parent, so that the job can tell when the run is killed.
-START_JOB = VARIABLES + "exec python -P -m samefold.warm {rule} <<<{params.job:q}"
-RUN_JOB = START_JOB + " >{log:q} 2>&1"
-RUN_JOB_VISIBLY = START_JOB + " 2> >(tee {log:q} >&2)"
+COMMAND = "exec python -P -m samefold.warm <<<{params.job:q}"
+TO_LOG, TO_LOG_AND_SCREEN = " >{log:q} 2>&1", " 2> >(tee {log:q} >&2)"
+RUN_JOB = VARIABLES + COMMAND + TO_LOG
+RUN_JOB_VISIBLY = VARIABLES + COMMAND + TO_LOG_AND_SCREEN
 GRANT = "SAMEFOLD_ATTEMPT={resources.attempt} SAMEFOLD_GRANTED_MB={resources.mem_mb} "
 RUN_FIT_JOB = RUN_JOB if workflow.is_main_process else GRANT + RUN_JOB
 

@@ -93,15 +93,15 @@ rule fit_block:
         "results/{study}/fits/{block}.log",
     wildcard_constraints:
         study=STUDIES,
+    priority: planned.priority("fit_block")
     conda:
         ENVIRONMENT
-    priority: planned.priority("fit_block")
     threads: planned.threads("fit_block")
     resources:
+        **planned.own_resources("fit_block"),
         mem_mb=planned.memory("fit_block"),
         runtime=planned.runtime("fit_block"),
         attempt=planned.attempt,
-        **planned.own_resources("fit_block"),
     params:
         job=planned.arguments("fit_block"),
     shell:

@@ -83,10 +83,10 @@ rule save_models:
         ENVIRONMENT
     threads: planned.threads("save_models")
     resources:
+        **planned.own_resources("save_models"),
         mem_mb=planned.memory("save_models"),
         runtime=planned.runtime("save_models"),
         attempt=planned.attempt,
-        **planned.own_resources("save_models"),
     params:
         job=planned.arguments("save_models"),
     shell:

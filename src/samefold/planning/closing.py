@@ -106,7 +106,7 @@ class Closing:
         if finished or (RESULTS / "index.html").exists():
             # Its identity differs from the whole page's, so the next run writes that anew.
             job = plan_page(self.plan, finished, self._unfinished)
-            command = [sys.executable, "-P", "-m", "samefold.warm", job.rule]
+            command = [sys.executable, "-P", "-m", "samefold.warm"]
             subprocess.run(command, input=job.as_json().encode(), capture_output=True, check=False)
 
     @cached_property

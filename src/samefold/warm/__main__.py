@@ -1,4 +1,4 @@
-"""The command of every rule: `python -m samefold.warm RULE`, with the job as JSON on its input.
+"""The command of every rule: `python -m samefold.warm`, with the job as JSON on its input.
 
 Its imports are the cost that every job still pays.
 """
@@ -11,8 +11,8 @@ import sys
 from samefold.warm import FOLDER_VARIABLE, server_of
 
 
-def run_job(rule: str, description: str) -> int:
-    folder = os.environ.get(FOLDER_VARIABLE)
+def run_job(description: str) -> int:
+    folder, rule = os.environ.get(FOLDER_VARIABLE), json.loads(description)["rule"]
     with socket.socket(socket.AF_UNIX) as connection:
         has_one_thread = os.environ.get("OMP_NUM_THREADS") == "1"
         if folder and has_one_thread and connection.connect_ex(f"{folder}/{server_of(rule)}") == 0:
@@ -33,4 +33,4 @@ def _ask_server(connection: socket.socket, rule: str, description: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(run_job(sys.argv[1], sys.stdin.buffer.read().decode()))
+    sys.exit(run_job(sys.stdin.buffer.read().decode()))
