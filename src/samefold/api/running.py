@@ -9,6 +9,7 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager, redirect_stderr, suppress
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
@@ -170,13 +171,15 @@ def _in_workers(tasks: dict[int, Task], n_workers: int, fits_here: bool) -> Fini
         except BaseException as error:
             finished.put(error)
 
+    # loky would load this in a thread, which deadlocks if threadpoolctl lists libraries meanwhile.
+    import_module("multiprocessing.resource_tracker")
     workers = [_take_worker() for _ in range(n_workers)]
-    for worker in workers:
-        Thread(target=serve, args=[worker], daemon=True).start()
     n_finished = 0
     try:
         own_tasks = _taking_from(waiting if fits_here else deque())
         with like_a_job():
+            for worker in workers:
+                Thread(target=serve, args=[worker], daemon=True).start()
             while n_finished < len(tasks):
                 own = next(own_tasks, None) if finished.empty() else None
                 outcome = (own[0], own[1].run()) if own else finished.get()
