@@ -78,7 +78,9 @@ class Explicit:
 @pytest.mark.parametrize(("n_regions", "coupling"), [(0, 2), (2, 2), (6, 2), (2, 0)])
 def test_every_pair_matches_bfgs_on_the_written_objective(n_regions, coupling):
     X, y = blobs((9, 6, 4))
-    model = UMGLSRM(WIDTHS, n_regions=n_regions, **SETTINGS | {"coupling": coupling}).fit(X, y)
+    # The correction for unequal classes shifts the margins afterwards, outside the objective.
+    settings = SETTINGS | {"coupling": coupling, "correct_imbalance": False}
+    model = UMGLSRM(WIDTHS, n_regions=n_regions, **settings).fit(X, y)
     for pair in range(3):
         J = Explicit(model, X, y, pair)
         best = optimize.minimize(J.value_and_gradient, np.zeros(J.size), jac=True, tol=1e-10).x

@@ -46,7 +46,8 @@ def _peaks(results: StudyResults) -> pd.DataFrame:
     """Return each curve's highest point, among the dimensions that were scored on every split."""
     curve = ["condition", "dataset", "method"]
     fits = results.sweeps.groupby([*curve, "setting"], sort=False)["accuracy"]
-    points = (100 * fits.mean(skipna=False)).round(9).dropna().rename("rate").reset_index()
+    means = fits.mean().where(fits.count() == fits.size())
+    points = (100 * means).round(9).dropna().rename("rate").reset_index()
     points["dimension"] = [json.loads(setting)["n_components"] for setting in points["setting"]]
     return points.loc[points.groupby(curve, sort=False)["rate"].idxmax()]
 
