@@ -23,7 +23,7 @@ def blobs(sizes=(9, 6), width=5, seed=0):
 
 
 class Explicit:
-    """J = t'Qt + |max(0, 1 - At)|² for one pair, and B, which gives centred margins."""
+    """J = t'Qt + |max(0, 1 - At)|² for one pair, with M for its margins and B for centred ones."""
 
     def __init__(self, model, X, y, pair=0):
         first, second = model.pairs_[pair]
@@ -58,11 +58,13 @@ class Explicit:
         for view, x in product(views, X):
             squares.append((model.gamma, f(x, view, 0) - np.mean([f(x, v, 0) for v in views], 0)))
         self.Q, self.A = sum(w * np.outer(row, row) for w, row in squares), np.array(hinges)
-        self.B = np.zeros((n, self.size))
+        self.M, self.B = np.zeros((2, n, self.size))
         for view, k in product(views, models):
             if own := [i for i in range(n) if k in answering(X[i])]:
                 scores = np.array([f(X[i], view, k) for i in own])
-                self.B[own] += (scores - scores.mean(axis=0)) / len(views) / len(answering(X[0]))
+                scores /= len(views) * len(answering(X[0]))
+                self.M[own] += scores
+                self.B[own] += scores - scores.mean(axis=0)
 
         self.rows, self.fitted = X, np.empty(self.size)
         for view, k in product(views, models):
@@ -78,14 +80,12 @@ class Explicit:
 @pytest.mark.parametrize(("n_regions", "coupling"), [(0, 2), (2, 2), (6, 2), (2, 0)])
 def test_every_pair_matches_bfgs_on_the_written_objective(n_regions, coupling):
     X, y = blobs((9, 6, 4))
-    # The correction for unequal classes shifts the margins afterwards, outside the objective.
-    settings = SETTINGS | {"coupling": coupling, "correct_imbalance": False}
-    model = UMGLSRM(WIDTHS, n_regions=n_regions, **settings).fit(X, y)
+    model = UMGLSRM(WIDTHS, n_regions=n_regions, **SETTINGS | {"coupling": coupling}).fit(X, y)
     for pair in range(3):
         J = Explicit(model, X, y, pair)
         best = optimize.minimize(J.value_and_gradient, np.zeros(J.size), jac=True, tol=1e-10).x
         np.testing.assert_allclose(J.fitted, best, atol=1e-5)
-        np.testing.assert_allclose(model.pair_margins(J.rows)[:, pair], J.B @ best, atol=1e-5)
+        np.testing.assert_allclose(model.pair_margins(J.rows)[:, pair], J.M @ best, atol=1e-5)
         assert model.penalties_[pair] == pytest.approx(best @ J.Q @ best, rel=1e-5)
 
 
