@@ -32,7 +32,7 @@ METHODS = """
 
 @pytest.fixture
 def run(project):
-    project.add_table("cells")
+    project.add_table("cells", rows=200)
     project.write("mine.py", METHODS)
 
     return lambda arguments, status=0: project.samefold(*shlex.split(arguments), status=status)
@@ -54,7 +54,7 @@ def test_compare_then_add_a_method_then_predict(project, run):
     assert "mine.Broken failed: RuntimeError: no idea" in output
     assert [file.parent.name for file, _ in blocks().items() - before.items()] == ["mine_Broken"]
     hint = output.rpartition("samefold predict")[2].replace("NEW_DATA", "cells.csv")
-    assert "60 predictions" in run(f"predict {hint}")
+    assert "200 predictions" in run(f"predict {hint}")
 
 
 def test_a_copy_under_another_name_gets_the_same_seeds(project):

@@ -142,7 +142,7 @@ def score_study(
         "datasets": datasets,
         "metrics": names + from_models,
         "own_metrics": dict.fromkeys(from_models, Declaration()) | description.own_metrics,
-        "versions": library_versions(description),
+        "versions": library_versions(description) | _loaded_versions(fits),
         "failures": [_failure(fit) for fit in fits if fit.record.status != "ok"],
         "unscored": _unscored(fits, datasets),
         "doubts": [doubt for name in datasets for doubt in data[name].division.doubts],
@@ -337,3 +337,8 @@ def _csv_text(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> s
     writer.writeheader()
     writer.writerows(rows)
     return stream.getvalue()
+
+
+def _loaded_versions(fits: list[ScoredFit]) -> dict[str, str]:
+    """Give the version of every library that a fit was seen to load."""
+    return dict(sorted(item for fit in fits for item in fit.record.libraries.items()))

@@ -118,7 +118,8 @@ class Closing:
             if not found:
                 cause = self.reported.get(log) or f"See {log}."
                 message = f"Could not {job.title}. {cause}"
-            errors[job.outputs[0]] = message.strip()
+            # A progress bar, which starts with a carriage return, may close after the message.
+            errors[job.outputs[0]] = message.partition("\r")[0].strip()
         return errors
 
     @cached_property
@@ -135,4 +136,4 @@ class Closing:
 
 
 def _read(log: str) -> str:
-    return Path(log).read_text(encoding="utf-8", errors="replace") if Path(log).is_file() else ""
+    return Path(log).read_bytes().decode(errors="replace") if Path(log).is_file() else ""
