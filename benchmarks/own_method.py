@@ -8,6 +8,7 @@ Times are taken after imports, and include starting the worker processes.
 """
 
 import argparse
+import io
 import json
 import sys
 import time
@@ -157,7 +158,7 @@ def baselines() -> Iterator[tuple[str, ...]]:
         sys.argv[1:] = [str(file), "2"]
         imports = [line for line in SCRIPT.splitlines() if line.startswith(("import", "from"))]
         exec("\n".join(imports))
-        with redirect_stdout(None):
+        with redirect_stdout(io.StringIO()):
             peer, _ = timed(exec, SCRIPT.replace("n_jobs=-1", f"n_jobs={OPTIONS.jobs}"), {})
     methods = ["lda", "logistic", "knn", "linear_svm", "rbf_svm"]
     jobs = None if OPTIONS.jobs == -1 else OPTIONS.jobs

@@ -37,7 +37,7 @@ reconstruction. A verdict rests on the method as the paper's text describes it; 
 variant, the note gives its result. *Basis* says whether a claim rests on the paper's data, a
 stand-in or a simulation. Intervals are 95%; [Statistics](statistics.md#verdicts) defines the
 verdicts. They are not added up, since claims differ in weight and overlap. Claims on time depend on
-the machine: [Speed](speed.md) names it.
+the machine, which [Speed](speed.md) names, and on what else runs on it.
 """
 SUITES_INTRODUCTION = """\
 ## Suites
